@@ -1,0 +1,1 @@
+"""Cited, checked answers from your own library of paper abstracts."""

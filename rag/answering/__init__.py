@@ -1,0 +1,1 @@
+"""Routing, writing, checking and summarising."""

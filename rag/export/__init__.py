@@ -1,0 +1,1 @@
+"""Answers, tables and papers in other programs' formats."""

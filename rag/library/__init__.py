@@ -1,0 +1,1 @@
+"""Storage: SQLite as the truth, Chroma as the vector index."""
