@@ -1,0 +1,169 @@
+"""One open library and its models: all that the CLI, the app and the MCP server call."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from rag.errors import RagError
+from rag.inference.models import Models
+from rag.library import importing, removal
+from rag.library.locations import open_store
+from rag.library.store import Store
+from rag.readers.files import read_paths
+from rag.records import (
+    NO_FILTERS,
+    Check,
+    Event,
+    Filters,
+    Hit,
+    OnProgress,
+    Paper,
+    Receipt,
+    Row,
+    ignore_progress,
+)
+from rag.settings import Settings
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Threads may share one. Wherever a paper is named, its id or any of its keys will do.
+
+    `notice` is something to tell the user about which library was opened.
+    """
+
+    store: Store
+    models: Models
+    name: str
+    notice: str | None
+
+    @classmethod
+    def open(
+        cls,
+        settings: Settings,
+        *,
+        models: Models | None = None,
+        writing: bool = False,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Self:
+        """Open the library that `settings` names; only `writing` creates a missing one."""
+        models = models or Models(settings, on_progress=on_progress)
+        opened = open_store(settings, models.embedder, writing=writing, on_progress=on_progress)
+        return cls(opened.store, models, opened.name, opened.notice)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def warm(self, roles: Iterable[str] | None = None) -> None:
+        """Load the vector index and the models (all, or those of `roles`) side by side."""
+        with ThreadPoolExecutor(1) as pool:
+            index = pool.submit(self.store.warm)
+            if roles is None:
+                self.models.load()
+            else:
+                self.models.load(roles)
+            index.result()
+
+    def version(self) -> int:
+        """A number that changes whenever the library does, for caches."""
+        return self.store.version()
+
+    def paper(self, id_or_key: str) -> Paper:
+        paper = self.store.find(id_or_key)
+        if paper is None:
+            raise RagError(
+                f"No paper in the library '{self.name}' has the id or key '{id_or_key}'. "
+                "`rag list` shows them."
+            )
+        return paper
+
+    def resolve(self, filters: Filters) -> Filters:
+        """The same filters with their papers as ids. An unknown paper is an error."""
+        return replace(filters, papers=tuple(paper.id for paper in self._named(filters.papers)))
+
+    def papers(self, filters: Filters = NO_FILTERS) -> list[Paper]:
+        return self.store.papers(self.resolve(filters))
+
+    def count(self, filters: Filters = NO_FILTERS) -> int:
+        return self.store.count(self.resolve(filters))
+
+    def venues(self) -> dict[str, int]:
+        return self.store.venues()
+
+    def authors(self) -> dict[str, int]:
+        return self.store.authors()
+
+    def tags(self) -> dict[str, int]:
+        return self.store.tags()
+
+    def years(self) -> dict[int, int]:
+        return self.store.years()
+
+    def add(self, paths: Iterable[Path], *, on_progress: OnProgress = ignore_progress) -> Receipt:
+        """Import files and folders. `on_progress` cancels by raising; what has landed stays."""
+        return importing.add(self.store, read_paths(paths), on_progress=on_progress)
+
+    def remove(self, ids_or_keys: Iterable[str]) -> list[Paper]:
+        """Remove these papers, or none of them if one is unknown."""
+        papers = self._named(ids_or_keys)
+        removal.remove(self.store, [paper.id for paper in papers])
+        return papers
+
+    def search(self, query: str, *, k: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
+        from rag.retrieval.search import search
+
+        return search(self.store, self.models, query, k=k, filters=self.resolve(filters))
+
+    def similar(self, id_or_key: str, *, k: int = 10) -> list[Hit]:
+        from rag.retrieval.search import similar
+
+        return similar(self.store, self.paper(id_or_key), k=k)
+
+    def ask(
+        self, question: str, *, history: Sequence[str] = (), filters: Filters = NO_FILTERS
+    ) -> Generator[Event, None, None]:
+        """`history` holds the conversation's earlier questions, oldest first."""
+        from rag.answering.ask import ask
+
+        filters = self.resolve(filters)
+        return ask(self.store, self.models, question, history=history, filters=filters)
+
+    def summarize(
+        self, topic: str, *, filters: Filters = NO_FILTERS, limit: int = 10
+    ) -> Generator[Event, None, None]:
+        """`topic` may be empty when `filters` picks the papers."""
+        from rag.answering.summarize import summarize
+
+        filters = self.resolve(filters)
+        return summarize(self.store, self.models, topic, filters=filters, limit=limit)
+
+    def compare(self, ids_or_keys: Iterable[str], columns: Sequence[str]) -> Iterator[Row]:
+        from rag.answering.compare import compare
+
+        return compare(self.store, self.models, self._named(ids_or_keys), columns)
+
+    def check_draft(self, text: str) -> Iterator[Check]:
+        from rag.answering.draft import check_draft
+
+        return check_draft(self.store, self.models, text)
+
+    def check_claim(self, claim: str) -> Check:
+        from rag.answering.draft import check_claim
+
+        return check_claim(self.store, self.models, claim)
+
+    def example_questions(self, count: int = 4) -> list[str]:
+        from rag.answering.examples import example_questions
+
+        return example_questions(self.store, count)
+
+    def _named(self, ids_or_keys: Iterable[str]) -> list[Paper]:
+        return list(dict.fromkeys(map(self.paper, ids_or_keys)))
