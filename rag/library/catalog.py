@@ -9,6 +9,7 @@ from rag.records import Filters, Paper
 
 # One parameter, a JSON array, stands for any number of values.
 EACH = "(SELECT value FROM json_each(?))"
+KEYWORD_TABLES = ("stems", "words")
 
 
 def array(values: Sequence[object]) -> str:
