@@ -6,14 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from rag.errors import RagError
+from rag.errors import RagError, UsageError
+from rag.inference.catalogue import ROLES
 from rag.inference.models import Models
-from rag.library import importing, removal
-from rag.library.locations import open_store
+from rag.library import conversations, doctor, importing, removal
+from rag.library.conversations import Conversation
+from rag.library.doctor import Finding
+from rag.library.locations import SAMPLE, open_store
 from rag.library.store import Store
 from rag.readers.files import read_paths
 from rag.records import (
     NO_FILTERS,
+    Answer,
     Check,
     Event,
     Filters,
@@ -25,6 +29,14 @@ from rag.records import (
     ignore_progress,
 )
 from rag.settings import Settings
+
+SEARCH_ROLES = ("embedder",)
+
+
+def final_answer(events: Iterable[Event]) -> Answer:
+    """Run a stream of events to its end."""
+    (answer,) = (event for event in events if isinstance(event, Answer))
+    return answer
 
 
 @dataclass(frozen=True)
@@ -62,14 +74,11 @@ class Workspace:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def warm(self, roles: Iterable[str] | None = None) -> None:
-        """Load the vector index and the models (all, or those of `roles`) side by side."""
+    def warm(self, roles: Iterable[str] = ROLES) -> None:
+        """Load the vector index and the models of these roles side by side."""
         with ThreadPoolExecutor(1) as pool:
             index = pool.submit(self.store.warm)
-            if roles is None:
-                self.models.load()
-            else:
-                self.models.load(roles)
+            self.models.load(roles)
             index.result()
 
     def version(self) -> int:
@@ -109,13 +118,29 @@ class Workspace:
 
     def add(self, paths: Iterable[Path], *, on_progress: OnProgress = ignore_progress) -> Receipt:
         """Import files and folders. `on_progress` cancels by raising; what has landed stays."""
+        self._require_changeable()
         return importing.add(self.store, read_paths(paths), on_progress=on_progress)
+
+    def add_with_ray(
+        self, paths: Sequence[Path], *, address: str | None, on_progress: OnProgress
+    ) -> Receipt:
+        """The same import on the Ray cluster at `address`, or without one on a new local one."""
+        from rag.library.ray_import import add_with_ray
+
+        self._require_changeable()
+        return add_with_ray(self.store, paths, address=address, on_progress=on_progress)
 
     def remove(self, ids_or_keys: Iterable[str]) -> list[Paper]:
         """Remove these papers, or none of them if one is unknown."""
-        papers = self._named(ids_or_keys)
-        removal.remove(self.store, [paper.id for paper in papers])
-        return papers
+        self._require_changeable()
+        return removal.remove(self.store, [paper.id for paper in self._named(ids_or_keys)])
+
+    def examine(self) -> list[Finding]:
+        return doctor.examine(self.store)
+
+    def repair(self, *, on_progress: OnProgress = ignore_progress) -> list[Finding]:
+        """Rebuild what can be derived from the papers, and examine the result."""
+        return doctor.repair(self.store, on_progress=on_progress)
 
     def search(self, query: str, *, k: int = 10, filters: Filters = NO_FILTERS) -> list[Hit]:
         from rag.retrieval.search import search
@@ -164,6 +189,25 @@ class Workspace:
         from rag.answering.examples import example_questions
 
         return example_questions(self.store, count)
+
+    def conversations(self) -> list[Conversation]:
+        return conversations.list_conversations(self.store)
+
+    def turns(self, conversation: int) -> list[Answer]:
+        return conversations.turns(self.store, conversation)
+
+    def save_turn(self, conversation: int | None, answer: Answer) -> int:
+        """Returns the conversation's id, a new one if `conversation` is `None`."""
+        return conversations.append(self.store, conversation, answer)
+
+    def delete_conversation(self, conversation: int) -> None:
+        conversations.delete(self.store, conversation)
+
+    def _require_changeable(self) -> None:
+        if self.name == SAMPLE:
+            raise UsageError(
+                "The sample library cannot be changed. Name or create one of your own."
+            )
 
     def _named(self, ids_or_keys: Iterable[str]) -> list[Paper]:
         return list(dict.fromkeys(map(self.paper, ids_or_keys)))

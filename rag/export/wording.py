@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from rag.records import Citation, Claim, Coverage, Filters, Paper, Source
 
-NOT_STATED = "not stated"
-
 
 def counted(count: int, noun: str) -> str:
-    """ "1 paper", "4,908 papers"."""
+    """A number with its noun, such as "1 paper" or "4,908 papers"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -22,6 +20,10 @@ def describe_origin(paper: Paper) -> str:
     authors = f"{paper.authors[0]} et al." if len(paper.authors) > 3 else "; ".join(paper.authors)
     published = " ".join(str(part) for part in (paper.venue, paper.year) if part)
     return ", ".join(part for part in (authors, published) if part)
+
+
+def describe_reference(paper: Paper) -> str:
+    return " · ".join(filter(None, (describe_label(paper), describe_origin(paper))))
 
 
 def describe_filters(filters: Filters) -> str:
@@ -41,6 +43,13 @@ def describe_coverage(coverage: Coverage) -> str:
     return f"Covers {coverage.shown:,} of {'' if coverage.exact else 'about '}{total}."
 
 
+def describe_cell(cell: Claim | None) -> str:
+    """A cell of a comparison. Its row already names the paper."""
+    if cell is None:
+        return "not stated"
+    return f"“{cell.text}”" if cell.origin == "quoted" else cell.text
+
+
 def cited_sources(citations: Iterable[Citation], sources: Iterable[Source]) -> list[Source]:
     """The sources that the citations point to, each once, in the order cited."""
     by_number = {source.n: source for source in sources}
@@ -51,6 +60,11 @@ def cited_sentences(source: Source, citations: Iterable[Citation]) -> list[str]:
     """The sentences of one source that the citations point to, each once, in its order."""
     spans = sorted({(each.start, each.end) for each in citations if each.source == source.n})
     return [source.paper.text[start:end] for start, end in spans if end > start]
+
+
+def markers(citations: Iterable[Citation]) -> str:
+    """Source numbers as they follow a sentence, such as "[1][3]"."""
+    return "".join(f"[{n}]" for n in dict.fromkeys(citation.source for citation in citations))
 
 
 def attributed(claim: Claim, sources: Iterable[Source]) -> str:
