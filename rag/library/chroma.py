@@ -11,6 +11,7 @@ from rag.errors import RagError
 from rag.library.catalog import EACH, array
 from rag.library.database import Database
 from rag.library.embedding import matrix
+from rag.plain import one_line
 from rag.records import OnProgress, Progress
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ HNSW = {
 }
 _WRITE_ROWS = 5000  # Chroma takes at most 5,461 in a call.
 _READ_ROWS = 30_000
+_GREETING_SECONDS = 5
+_REQUEST_SECONDS = 120
 
 
 class ChromaFault(Exception):
@@ -42,7 +45,8 @@ def _translated() -> Iterator[None]:
         raise
     # Chroma raises anything from ValueError to a Rust panic, which is not an Exception.
     except BaseException as error:
-        raise ChromaFault(" ".join(str(error).split())[:200] or type(error).__name__) from error
+        first_line = str(error).strip().partition("\n")[0].rstrip(".")
+        raise ChromaFault(one_line(first_line[:200]) or type(error).__name__) from error
 
 
 def _settings() -> Settings:
@@ -62,16 +66,25 @@ class Collection:
     @classmethod
     def in_folder(cls, folder: Path) -> Collection:
         import chromadb
+        from chromadb.api.shared_system_client import SharedSystemClient
 
+        # A client that failed to start stays in Chroma's cache and would fail this one too.
+        # Its public clear_system_cache() would also break every other open library.
+        SharedSystemClient._identifier_to_system.pop(str(folder), None)
         with _translated():
             return cls(chromadb.PersistentClient(folder, _settings()), "passages")
 
     @classmethod
     def on_server(cls, url: str, name: str) -> Collection:
         import chromadb
+        import httpx
 
         with _translated():
-            return cls(chromadb.HttpClient(url, settings=_settings()), name)
+            # Chroma's client has no timeout, and would wait for ever on a server that hangs.
+            httpx.get(f"{url}/api/v2/heartbeat", timeout=_GREETING_SECONDS).raise_for_status()
+            client: Any = chromadb.HttpClient(url, settings=_settings())
+            client._server._session.timeout = _REQUEST_SECONDS
+            return cls(client, name)
 
     def attach(self) -> dict[str, str]:
         """Find or create the collection, and return the notes kept with it."""
@@ -101,14 +114,11 @@ class Collection:
         return [(i, 1 - d) for i, d in zip(found["ids"][0], found["distances"][0], strict=True)]
 
     def ids(self) -> set[str]:
+        held: set[str] = set()
         with _translated():
-            return {
-                passage
-                for start in range(0, self._collection.count(), _READ_ROWS)
-                for passage in self._collection.get(include=[], limit=_READ_ROWS, offset=start)[
-                    "ids"
-                ]
-            }
+            for start in range(0, self._collection.count(), _READ_ROWS):
+                held.update(self._collection.get(include=[], limit=_READ_ROWS, offset=start)["ids"])
+        return held
 
     def mirror(self, database: Database, on_progress: OnProgress) -> None:
         """Add and delete until the collection holds the passages that SQLite does."""

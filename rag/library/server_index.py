@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class ServerIndex:
     def __init__(self, database: Database, url: str) -> None:
         self._database = database
-        self._url = url
+        self._url = url.rstrip("/")
         self._collection: Collection | None = None
 
     def nearest(self, vector: Vectors, count: int) -> list[tuple[str, float]]:

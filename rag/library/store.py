@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
+from rag.errors import UsageError
 from rag.library.catalog import EACH, array, condition, paper_from
 from rag.library.database import Database, explained
 from rag.library.embedding import (
@@ -50,6 +51,10 @@ class Store:
         create: bool = False,
         chroma_url: str | None = None,
     ) -> Store:
+        if chroma_url and not chroma_url.startswith(("http://", "https://")):
+            raise UsageError(
+                f"{chroma_url!r} is not a server's URL. Give one such as http://127.0.0.1:8000."
+            )
         database = Database.open(folder.resolve(), create=create)
         index = ServerIndex(database, chroma_url) if chroma_url else FolderIndex(database)
         return cls(database, embedder, index)

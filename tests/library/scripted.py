@@ -63,3 +63,14 @@ def made_up(count, seed=0):
         )
         for n in range(count)
     ]
+
+
+def unfound(store, step=1):
+    """The papers, one in every `step`, that a search for their own vector misses."""
+    vectors = store.vectors(paper.id for paper in store.papers()[::step])
+    assert vectors
+    return [
+        paper
+        for paper, rows in vectors.items()
+        if paper not in dict(store.vector_search(rows[0], k=3))
+    ]
