@@ -1,50 +1,79 @@
 """Read files and folders as records."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rag.errors import RagError
+from rag.readers.entries import Broken, Parsed, Unreadable, to_record
+from rag.readers.formats import read_bytes
+from rag.readers.limits import MAX_FILE_BYTES
 from rag.records import Problem, Record
-from rag.text.clean import clean
+
+# What systems and editors leave in folders: hidden files, Office's locks, thumbnails.
+_CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def read_paths(paths: Iterable[Path]) -> Iterator[Record | Problem]:
-    files: list[Path] = []
+    """Each record in these files and folders, or a problem in the place of one that is skipped.
+
+    A path that does not exist raises `RagError` before anything is read.
+    """
+    return map(to_record, parse_paths(paths))
+
+
+def parse_paths(paths: Iterable[Path]) -> Iterator[Parsed]:
+    """The first half of `read_paths`. The second, `to_record`, can run in other processes."""
+    paths = list(paths)
     for path in paths:
         if not path.exists():
             raise RagError(f"{path} does not exist. Check the path.")
-        files += sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
-    return (item for file in files for item in _read(file))
+    return (item for path in paths for item in _read_or_report(path))
 
 
-def _read(path: Path) -> Iterator[Record | Problem]:
-    file, lines = str(path), path.read_text(encoding="utf-8").split("\n")
-    venue, year = None, None
-    for number, line in enumerate(lines, 1):
-        where = f"line {number}"
-        if not line.strip():
-            continue
-        if path.suffix != ".jsonl":
-            if heading := re.fullmatch(r"(\w+) (\d{4}) Papers", line):
-                venue, year = heading[1], int(heading[2])
-            else:
-                yield Record(file=file, where=where, text=clean(line), venue=venue, year=year)
-            continue
-        try:
-            row = json.loads(line)
-        except ValueError:
-            yield Problem(file, where, "not valid JSON")
-            continue
-        yield Record(
-            file=file,
-            where=where,
-            key=row.get("id"),
-            title=clean(row.get("title") or "") or None,
-            text=clean(row.get("abstract") or ""),
-            authors=tuple(row.get("authors") or ()),
-            year=row.get("year"),
-            venue=row.get("venue"),
-            url=row.get("url"),
+def _read_or_report(path: Path) -> Iterator[Parsed]:
+    found = False
+    for item in _walk(path, set()):
+        found = True
+        yield item
+    if not found:
+        yield Parsed(_name(path), Broken("whole folder", "it holds no files"))
+
+
+def _walk(path: Path, seen: set[Path]) -> Iterator[Parsed]:
+    try:
+        if not path.is_dir():
+            yield from _read_file(path)
+        elif path.resolve() not in seen:
+            seen.add(path.resolve())
+            for child in sorted(path.iterdir()):
+                if not child.name.startswith(_CLUTTER):
+                    yield from _walk(child, seen)
+    except RagError as fault:
+        where = fault.where if isinstance(fault, Unreadable) else "whole file"
+        yield Parsed(_name(path), Broken(where, str(fault)))
+    except OSError as fault:
+        yield Parsed(_name(path), Broken("whole file", f"it cannot be opened: {fault.strerror}"))
+
+
+def _read_file(path: Path) -> Iterator[Parsed]:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise Unreadable("not a regular file")
+    if size == 0:
+        raise Unreadable("the file is empty")
+    if size > MAX_FILE_BYTES:
+        raise Unreadable(
+            f"{size / 10**6:,.0f} MB is over the limit of {MAX_FILE_BYTES // 10**6} MB for a file; "
+            "export it in parts"
         )
+    found = False
+    for entry in read_bytes(path.read_bytes(), path.suffix.lower()):
+        found = True
+        yield Parsed(_name(path), entry)
+    if not found:
+        raise Unreadable("it holds no records")
+
+
+def _name(path: Path) -> str:
+    """The path as text that can be printed and stored, even if its bytes are not UTF-8."""
+    return str(path).encode(errors="replace").decode()

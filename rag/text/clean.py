@@ -25,6 +25,8 @@ def clean(raw: str, *, bibtex: bool = False) -> str:
     if "\\" in text or "$" in text or "~" in text or (bibtex and "{" in text):
         text = strip_latex(text, bibtex=bibtex)
     if bibtex:
+        # Zotero escapes the LaTeX in an abstract, so undoing that reveals it.
+        text = strip_latex(text) if "\\" in text or "$" in text else text
         text = _TEX_DASH.sub(lambda dash: "–" if len(dash[0]) == 2 else "—", text)
     if "``" in text:
         text = _TEX_QUOTES.sub(r"“\1”", text)

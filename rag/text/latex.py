@@ -20,6 +20,7 @@ _OPTION = re.compile(r"\[[^\]]{0,80}\](?=\{)")
 _PROSE_WORD = re.compile(r"(?<![\\\w{])[a-z]{2,}\b")
 _TEX_SIGN = re.compile(r"[\\^_=]")
 _OPERATOR = re.compile(r"(?<=.)[-+−/=±·×,]")
+_ATOM = re.compile(r"(?:√?(?:[\d.]+|[^\W\d]+|[^\W\d]*\([^()]*\)))(?:[_^]\w+)*")
 _BRACKETED = re.compile(r"\([^()]*\)")
 
 
@@ -38,6 +39,8 @@ def _is_math(match: re.Match[str]) -> bool:
     has_tex = bool(_TEX_SIGN.search(body))
     open_ended = body[-1] in " ([-–/"
     if body.lstrip()[:1].isdigit():
+        if after.isalpha() and re.fullmatch(r"[\d.]+[-/]", body):
+            return True
         if not has_tex:
             return not (open_ended or after.isdigit() or len(_PROSE_WORD.findall(body)) > 1)
         return not (_PROSE_WORD.search(re.sub(r"\{[^{}]*\}", "", body)) and open_ended)
@@ -147,10 +150,15 @@ class _Reader:
         return match[0][1:-1]
 
     def _script(self, sign: str) -> str:
+        was_group = self.source.startswith("{", self.at)
         script = _grouped(self._argument())
         if script == "∘":
             return "°"
-        return script if script in ("", "*", "′", "†", "®", "™") else sign + script
+        if script in ("", "*", "′", "†", "®", "™"):
+            return script
+        # In `x^{-1}y`, the y must not seem to be raised too.
+        runs_on = was_group and self.math and self.source[self.at : self.at + 1].isalnum()
+        return sign + script + " " * runs_on
 
     def _command(self, name: str) -> str:
         if name in ACCENTS and (accented := self._accented(name)) is not None:
@@ -185,7 +193,8 @@ class _Reader:
     def _construct(self, name: str) -> str | None:
         match name:
             case "frac" | "dfrac" | "tfrac" | "nicefrac" | "sfrac":
-                return f"{_grouped(self._argument())}/{_grouped(self._argument())}"
+                above, below = _grouped(self._argument()), self._argument().strip()
+                return f"{above}/{below}" if _ATOM.fullmatch(below) else f"{above}/({below})"
             case "binom":
                 return f"C({self._argument()}, {self._argument()})"
             case "sqrt":
@@ -219,7 +228,7 @@ class _Reader:
         return re.sub(r"[\\{]", "", text)
 
     def _symbol(self, name: str) -> str:
-        text = symbol(name)
+        text = symbol(name) or (None if name.isalpha() else name)
         if self.source.startswith("{}", self.at):
             self.at += 2
             return name if text is None else text

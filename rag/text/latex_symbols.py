@@ -46,12 +46,12 @@ WRAPPERS = _names(
 
 _SYMBOLS = {
     **dict.fromkeys(_names(r"\ , ; : quad qquad par newline item enspace thinspace") | {" "}, " "),
-    **{"sim": "~", "textasciitilde": "~", "textasciicircum": "^", "ast": "*", "star": "*"},
-    **{"textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textbar": "|", "|": "‖"},
-    **{"textbackslash": "\\", "textunderscore": "_", "textdollar": "$", "percent": "%"},
-    **{"epsilon": "ε", "ell": "ℓ", "prime": "′", "degree": "°", "ne": "≠", "neq": "≠"},
-    **{"textquotesingle": "'", "textquotedbl": '"', "textbraceleft": "{", "textbraceright": "}"},
-    **{"LaTeX": "LaTeX", "TeX": "TeX", "ie": "i.e.", "eg": "e.g.", "etal": "et al."},
+    "sim": "~", "textasciitilde": "~", "textasciicircum": "^", "ast": "*", "star": "*",
+    "textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textbar": "|", "|": "‖",
+    "textbackslash": "\\", "textunderscore": "_", "textdollar": "$", "percent": "%",
+    "epsilon": "ε", "ell": "ℓ", "prime": "′", "degree": "°", "ne": "≠", "neq": "≠",
+    "textquotesingle": "'", "textquotedbl": '"', "textbraceleft": "{", "textbraceright": "}",
+    "LaTeX": "LaTeX", "TeX": "TeX", "ie": "i.e.", "eg": "e.g.", "etal": "et al.",
 }
 
 

@@ -4,7 +4,7 @@ import re
 
 from rag.records import Span
 
-_STOP = re.compile(r"""[.?!…]+["'”’)\]]*(?:\s+|(?<=[a-z]{2}\.)(?=[A-Z][a-z]* ))|[。？！]\s*""")
+_STOP = re.compile(r"""[.?!…]+["'”’)\]]*(?:\s+|(?<=[\w)%][.?])(?=[A-Z]\w*[ ,-]))|[。？！]\s*""")
 _NEVER_LAST = re.compile(
     r"e\.g|i\.e|eg|ie|w\.r\.t|wrt|a\.k\.a|aka|s\.t|c\.f|cf|vs|v\.s|viz|approx|resp|incl|dr|mr|mrs|"
     r"prof|st|mt|figs?|eqs?|eqn|refs?|subsp|i\.i\.d|w\.l\.o\.g",
@@ -20,7 +20,8 @@ _OPENER = re.compile(
     r"(?:A|An|The|This|These|That|Those|There|We|Our|It|Its|They|Their|In|On|At|For|To|By|With|"
     r"As|If|When|While|Although|Despite|However|Here|Thus|Hence|Therefore|Moreover|Furthermore|"
     r"Finally|Yet|But|Such|Both|All|Most|Many|Some|Each|Using|Based|Among|After|Since|Results|"
-    r"Experiments|Existing|Recent|Previous|To|[A-Z][a-z]+ly,|[A-Z]{4,}:)(?![\w.-])"
+    r"Experiments|Existing|Recent|Previous|Then|Instead|Besides|Further|Under|Compared|From|Due|"
+    r"Unlike|Through|Extensive|Experimental|[A-Z][a-z]+ly,|[A-Z]{4,}:)(?![\w.-])"
 )
 _LIST_MARK = re.compile(r"\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]\s")
 _MIXED_CASE = re.compile(r"[a-z]+-?[A-Z0-9]|[α-ω]")
@@ -50,16 +51,28 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if not _could_open(after):
         return False
     if stop[0].rstrip() != ".":
-        return True
+        return stop[0][-1].isspace() or bool(_OPENER.match(after))
     *earlier, word = before.split(" ")
     word = word.lstrip("([\"'“‘").rpartition("(")[2]
     if stop[0] == ".":
-        return word.isalpha() and bool(_OPENER.match(after))
+        return _ends_without_space(word, after)
     if _NEVER_LAST.fullmatch(word) or (after[0].isdigit() and _BEFORE_NUMBER.fullmatch(word)):
         return False
     if _LIST_MARK.fullmatch(f"{word}. ") and earlier and earlier[-1].endswith((":", ";")):
         return False
     return bool(_OPENER.match(after)) if _MAYBE_LAST.fullmatch(word) else True
+
+
+def _ends_without_space(word: str, after: str) -> bool:
+    """Copying from a form often drops the space: "is costly.We show", but not "Node.JS"."""
+    if (
+        "." in word.strip("0123456789.%)")
+        or "/" in word
+        or len(word) < 2
+        or _NEVER_LAST.fullmatch(word)
+    ):
+        return False
+    return bool(_OPENER.match(after)) or (len(word) > 3 and word.islower())
 
 
 def _could_open(after: str) -> bool:
