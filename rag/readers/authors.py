@@ -55,6 +55,10 @@ def _split_initials(name: str) -> tuple[str, str]:
 
 def _split_at_commas(text: str) -> list[str]:
     pieces = [piece.strip() for piece in text.split(",") if piece.strip()]
+    if len(pieces) % 2 and all(
+        piece.istitle() and piece.isalpha() and len(piece) > 2 for piece in pieces
+    ):
+        return pieces
     names: list[str] = []
     for piece in pieces:
         if names and (_SUFFIX.fullmatch(piece) or _continues(names[-1], piece)):

@@ -4,8 +4,8 @@ import logging
 import re
 from collections.abc import Iterator
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from rag.readers.authors import given_first
@@ -23,7 +23,7 @@ def read_bibtex(text: str) -> Iterator[Entry | Broken]:
     # The parser logs each broken entry, and the receipt already lists them.
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
     # Its middleware passes over entries with a repeated key or field, and does not join with #.
-    blocks = bibtexparser.parse_string(_COMMENT_LINE.sub("", text), parse_stack=[]).blocks
+    blocks = parse_string(_COMMENT_LINE.sub("", text), parse_stack=[]).blocks
     strings: _Fields = {}
     parsed: list[tuple[str, str, _Fields] | Broken] = []
     for block in blocks:

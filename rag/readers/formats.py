@@ -13,7 +13,7 @@ _HEAD_CHARS = 20_000
 _MARKS = {
     "json": r'\A\s*(?:\[\s*)?\{\s*"',
     "xml": r"\A\s*<(?:\?xml|!DOCTYPE Pubmed|Pubmed)",
-    "medline": r"^PMID- *\d",
+    "medline": r"^(?:PMID- *\d|OWN - ERIC)",
     "ris": r"^ *TY {1,2}- ",
     "wos": r"^PT [A-Z] *\n(?:\n)?[A-Z]\w ",
     "bibtex": r"^[ \t]*@[A-Za-z]+ *[{(][^\n=]*[,=]",
@@ -24,14 +24,17 @@ _SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "table"),
     **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "text"),
     **dict.fromkeys((".nbib", ".medline"), "medline"),
-    ".ris": "ris", ".ciw": "wos", ".xml": "xml",
+    ".ris": "ris",
+    ".ciw": "wos",
+    ".xml": "xml",
 }
 # Layouts for people to read, which would otherwise come in as paragraphs of nonsense.
 _REFUSED = {
-    r"^%0 \w": "EndNote's tagged format is not read; export with the RefMan (RIS) style",
-    r"^Reference Type: +\w": "EndNote's list of fields is not read; export with the RefMan (RIS) style",
-    r"(?s)\A\s*1[.:] .*\bPMID: \d": 'PubMed\'s text for reading is not read; save with the format "PubMed"',
+    r"^%0 \w|^Reference Type: +\w": "this EndNote style is not read; export as RefMan (RIS)",
+    r"^RT [A-Z].*\n[A-Z]\w ": "RefWorks' tagged format is not read; export as RIS",
+    r"(?s)\A\s*1[.:] .*\bPMID: \d": 'this PubMed layout is not read; save in the format "PubMed"',
     r"\A\s*Scopus\s+EXPORT DATE": "Scopus's plain text is not read; export as RIS or CSV",
+    r"\A\s*Record #\d+ of \d+": "Cochrane's plain text is not read; export as RIS",
 }
 _UNKNOWN = "not a format that can be read; export as RIS, BibTeX or CSV"
 

@@ -10,17 +10,20 @@ from rag.readers.identifiers import find_doi
 from rag.readers.pdf_lines import HYPHEN, Line, read_front_pages
 
 _HEADING = re.compile(
-    r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T|a b s t r a c t|abstract$|Summary|S ?U ?M ?M ?A ?R ?Y)"
+    r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T|a b s t r a c t|abstract$|"
+    r"Summary|S ?U ?M ?M ?A ?R ?Y)"
     r"(?:\s*$|\s*[:.|—–-]+\s*|\s+(?=[A-Z]))"
 )
 _AFTER_ABSTRACT = re.compile(
-    r"(?:(?:1|I)\.?\s+)?(?:Introduction|I ?NTRODUCTION)$|(?:1|I)\.?\s+(?:Introduction|INTRODUCTION)|"
+    r"(?:(?:1|I)\.?\s+)?(?:Introduction|I ?NTRODUCTION)$|"
+    r"(?:1|I)\.?\s+(?:Introduction|INTRODUCTION)|"
     r"Key ?[Ww]ords?\b|KEY ?WORDS|Index Terms|CCS (?:Concepts|CONCEPTS)|ACM Reference|PACS\b|"
     r"Categories and Subject|JEL\b|MSC\b|(?:\d{4} )?Mathematics Subject|©|Copyright\b|DOI\b"
 )
 _ARXIV_STAMP = re.compile(r"arXiv:\S+\s+\[[\w.-]+\]\s+\d+ \w{3} \d{4}")
 _NOT_A_TITLE = re.compile(
-    r"(?:(?:original|research|review) ?(?:article|paper|research)?|article|letters?|open access|\s)+$|arXiv:",
+    r"(?:(?:original|research|review) ?(?:article|paper|research)?|article|"
+    r"letters?|open access|\s)+$|arXiv:|[12]\.? [A-Z]",
     re.IGNORECASE,
 )
 _MIN_ABSTRACT_WORDS = 40
@@ -55,8 +58,8 @@ def read_pdf(data: bytes) -> Entry:
         abstract=_HEADING.sub("", _join(abstract, page_text), count=1)
         if start is not None
         else _join(abstract, page_text),
-        # The file's own author is often whoever typeset it.
-        authors=authors if all(name.split()[-1] in page_text for name in authors if name) else (),
+        # A lone name in the metadata is often only the first author, or the typesetter.
+        authors=authors if len(authors) > 1 and all(name in page_text for name in authors) else (),
         date=stamp[0][-4:] if stamp else "",
         doi=(dois.pop() or "") if len(dois) == 1 else "",
         arxiv=stamp[0] if stamp else "",

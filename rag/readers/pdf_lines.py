@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
@@ -9,8 +10,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import pypdfium2 as pdfium  # type: ignore[import-untyped]
+import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from rag.readers.entries import Unreadable
 
@@ -76,8 +77,8 @@ def _line(chars: list[tuple[str, _Style]]) -> Line | None:
         part = "".join(char for char, _ in run)
         if not (raised and any(map(str.isdigit, part))):
             text += part
-        # Raised digits after punctuation mark a footnote; elsewhere 10^6 must not become 106.
-        elif not text.endswith((".", ",", ";")):
+        # Raised digits after a word mark a footnote; elsewhere 10^6 must not become 106.
+        elif not re.search(r"(?:[.,;]|[a-z]{4})$", text[-4:]):
             text += f"^{part}" if text[-1:].isalnum() else part
     # Mathematical letters arrive as the two halves of a surrogate pair.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").strip()

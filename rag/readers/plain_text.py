@@ -9,12 +9,13 @@ from rag.readers.entries import Entry
 from rag.readers.text_blocks import SECTION, Block, split_blocks
 
 _VENUE_HEADING = re.compile(
-    r"(?:(?:accepted )?(?:papers|abstracts) (?:from|of|at) )?(?P<venue>[^\W\d][\w&.-]*(?: [\w&.-]+){0,3}?)"
-    r"[ ,-]*(?P<year>(?:19|20)\d\d)(?P<tail>[ :–—-]*(?:accepted )?(?:papers|abstracts|proceedings))?:?",
+    r"(?P<lead>(?:accepted )?(?:papers|abstracts) (?:from|of|at) )?"
+    r"(?P<venue>[^\W\d][\w&.-]*(?: [\w&.-]+){0,3}?)[ ,-]*(?P<year>(?:19|20)\d\d)"
+    r"(?P<tail>[ :–—-]*(?:accepted )?(?:papers|abstracts|proceedings))?:?",
     re.IGNORECASE,
 )
 _LIST_HEADING = re.compile(
-    r"(?:\S+ ){0,3}(?:papers|abstracts|reading|reading list|to read|library|references|bibliography):?",
+    r"(?:\S+ ){0,2}(?:papers|abstracts|reading list|to read|my library|references|bibliography):?",
     re.IGNORECASE,
 )
 # Under a heading, this many paragraphs of an abstract's length are a list and not one paper.
@@ -40,12 +41,13 @@ def read_plain_text(text: str) -> Iterator[Entry]:
             venue, year = heading["venue"], heading["year"]
             entries = _untitled(paper.paragraphs)
         elif only_heading and _heads_a_list(paper, following):
-            if not following or following.level <= paper.level:
-                venue = year = ""
+            venue = year = ""
             entries = _untitled(paper.paragraphs)
         elif paper.cells:
             abstract = " ".join(block.text for block in paper.paragraphs)
-            entries = [entry_from_columns({**paper.cells, "text": abstract}, f"line {paper.line}")]
+            entries = [
+                entry_from_columns({**paper.cells, "abstract": abstract}, f"line {paper.line}")
+            ]
         else:
             entries = _untitled(paper.paragraphs)
         for entry in entries:
@@ -58,7 +60,7 @@ def _venue_heading(title: str) -> re.Match[str] | None:
     if match is None or _LIST_HEADING.fullmatch(match["venue"]):
         return None
     is_acronym = " " not in match["venue"] and sum(map(str.isupper, match["venue"])) > 1
-    return match if match["tail"] or is_acronym else None
+    return match if match["lead"] or match["tail"] or is_acronym else None
 
 
 def _heads_a_list(paper: _Paper, following: _Paper | None) -> bool:

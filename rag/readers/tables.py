@@ -44,6 +44,9 @@ def read_table(rows: Iterable[Row | Broken]) -> Iterator[Entry | Broken]:
         yield from _field_per_row(chain(top, filled))
         return
     names = [column_name(cell) for cell in header]
+    # Scopus and Embase name the journal elsewhere, and use "Source" for something else.
+    if "venue" not in map(field_of, names):
+        names = ["journal" if name == "source" else name for name in names]
     for row in chain(top[1 - place :], filled):
         if isinstance(row, Broken):
             yield row
@@ -59,8 +62,7 @@ def _paper_per_row(names: list[str], where: str, cells: list[str]) -> Entry | Br
         return Broken(where, reason)
     named: dict[str, str] = {}
     for name, cell in zip(names, cells, strict=False):
-        if cell.strip():
-            named.setdefault(name, cell)
+        named[name] = named.get(name) or cell.strip()
     if is_wos_header(names):
         return wos_entry({name.upper(): [cell] for name, cell in named.items()}, where)
     return entry_from_columns(named, where)

@@ -6,25 +6,24 @@ Each record goes to its parser alone, so that it has a line number and cannot da
 import re
 from collections.abc import Iterator, Mapping
 
-import rispy
+import rispy  # type: ignore[import-untyped]
 
 from rag.readers.authors import given_first, initials_first
 from rag.readers.entries import Broken, Entry
 
 Tags = Mapping[str, list[str]]
 
-_RIS_LINE = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)(.*)")
 _RIS_TAGS = "TY ID TI T1 CT BT AB N2 AU A1 PY Y1 DA JF T2 JO JA J2 J1 DO DI L2 L3 M3 UR LK KW N1 AN"
 _WOS_TAGS = "PT UT TI AB AF AU CA PY EA PD SO CT DI DE"
 _CUT_SHORT = "the record has no closing ER line, so the file may have been cut short"
 
 
 def read_ris(text: str) -> Iterator[Entry | Broken]:
-    # The format asks for two spaces before the dash; some tools write one.
-    lines = [
-        f"{match[1]}  - {match[2]}" if (match := _RIS_LINE.match(line.lstrip())) else line
-        for line in text.split("\n")
-    ]
+    # The format asks for two spaces before the dash. Only where a file has one throughout is
+    # "AI - based" taken for a tag.
+    gap = " {1,2}" if re.search(r"^ *TY - ", text, re.MULTILINE) else "  "
+    tag = re.compile(rf"^ *([A-Z][A-Z0-9]){gap}- ?", re.MULTILINE)
+    lines = tag.sub(r"\1  - ", text).split("\n")
     for where, record in _records(lines, start="TY  -", field=r"[A-Z]\w  - .", end=r"ER  -"):
         if record is None:
             yield Broken(where, _CUT_SHORT)
@@ -45,7 +44,7 @@ def read_medline(text: str) -> Iterator[Entry]:
     from Bio import Medline
 
     lines = [line.rstrip() for line in text.split("\n")]
-    for where, record in _records(lines, start="PMID-", field="PMID-", end=None):
+    for where, record in _records(lines, start="PMID-|OWN - ERIC", field="PMID-", end=None):
         fields = [line for line in record or () if re.match(r"[A-Z][A-Z ]{3}-| {6}", line)]
         parsed = Medline.read(iter(fields))  # type: ignore[no-untyped-call]
         tags = {tag: [value] if isinstance(value, str) else value for tag, value in parsed.items()}
@@ -57,18 +56,18 @@ def _records(
 ) -> Iterator[tuple[str, list[str] | None]]:
     """Each record's place and lines, or `None` for the lines of one that the file ends inside."""
     record: list[str] = []
-    where = ""
-    is_field, is_end = re.compile(field).match, re.compile(end or "(?!)").match
+    where, closes_records = "", end is not None
+    is_start, is_field, is_end = (re.compile(mark).match for mark in (start, field, end or "(?!)"))
     for number, line in enumerate(lines, 1):
-        if record and (line.startswith(start) or is_end(line)):
+        if record and (is_start(line) or is_end(line)):
             yield where, record
-            record = []
+            record, closes_records = [], bool(is_end(line))
         if not record:
             where = f"line {number}"
-        if line.strip() and (record or line.startswith(start) or is_field(line)):
+        if line.strip() and (record or is_start(line) or is_field(line)):
             record.append(line)
     if record:
-        yield where, None if end else record
+        yield where, None if closes_records else record
 
 
 def _parse(parser: type[rispy.RisParser], lines: list[str], wanted: str) -> Tags:

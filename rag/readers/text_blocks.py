@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
@@ -43,7 +44,7 @@ def split_blocks(text: str) -> list[Block]:
     parser = MarkdownIt("zero").enable(["heading", "lheading", "fence", "hr"])
     tokens = parser.parse(text)
     section = ""
-    for opening, token in zip(tokens, tokens[1:], strict=False):
+    for opening, token in pairwise(tokens):
         if token.type != "inline" or token.map is None or not token.content:
             continue
         line = token.map[0] + 1

@@ -17,7 +17,7 @@ _MATH = re.compile(
 )
 _PREAMBLE = re.compile(r"\\documentclass.{0,1000}?\\begin\{document\}")
 _OPTION = re.compile(r"\[[^\]]{0,80}\](?=\{)")
-_PROSE_WORD = re.compile(r"(?<![\\\w{])[a-z]{2,}\b")
+_PROSE_WORD = re.compile(r"(?<!\S)[a-z]{2,}\b")
 _TEX_SIGN = re.compile(r"[\\^_=]")
 _OPERATOR = re.compile(r"(?<=.)[-+−/=±·×,]")
 _ATOM = re.compile(r"(?:√?(?:[\d.]+|[^\W\d]+|[^\W\d]*\([^()]*\)))(?:[_^]\w+)*")
@@ -42,8 +42,9 @@ def _is_math(match: re.Match[str]) -> bool:
         if after.isalpha() and re.fullmatch(r"[\d.]+[-/]", body):
             return True
         if not has_tex:
-            return not (open_ended or after.isdigit() or len(_PROSE_WORD.findall(body)) > 1)
-        return not (_PROSE_WORD.search(re.sub(r"\{[^{}]*\}", "", body)) and open_ended)
+            return not (open_ended or after.isdigit() or _PROSE_WORD.search(body))
+        # The second sign may open a formula: "$50 for $n$".
+        return not (open_ended and (_PROSE_WORD.search(body) or after not in " .,;)"))
     if has_tex:
         return True
     if before.isdigit() and body[-1].isdigit():

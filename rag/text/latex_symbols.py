@@ -46,12 +46,36 @@ WRAPPERS = _names(
 
 _SYMBOLS = {
     **dict.fromkeys(_names(r"\ , ; : quad qquad par newline item enspace thinspace") | {" "}, " "),
-    "sim": "~", "textasciitilde": "~", "textasciicircum": "^", "ast": "*", "star": "*",
-    "textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textbar": "|", "|": "‖",
-    "textbackslash": "\\", "textunderscore": "_", "textdollar": "$", "percent": "%",
-    "epsilon": "ε", "ell": "ℓ", "prime": "′", "degree": "°", "ne": "≠", "neq": "≠",
-    "textquotesingle": "'", "textquotedbl": '"', "textbraceleft": "{", "textbraceright": "}",
-    "LaTeX": "LaTeX", "TeX": "TeX", "ie": "i.e.", "eg": "e.g.", "etal": "et al.",
+    "sim": "~",
+    "textasciitilde": "~",
+    "textasciicircum": "^",
+    "ast": "*",
+    "star": "*",
+    "textless": "<",
+    "textgreater": ">",
+    "lt": "<",
+    "gt": ">",
+    "textbar": "|",
+    "|": "‖",
+    "textbackslash": "\\",
+    "textunderscore": "_",
+    "textdollar": "$",
+    "percent": "%",
+    "epsilon": "ε",
+    "ell": "ℓ",
+    "prime": "′",
+    "degree": "°",
+    "ne": "≠",
+    "neq": "≠",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "LaTeX": "LaTeX",
+    "TeX": "TeX",
+    "ie": "i.e.",
+    "eg": "e.g.",
+    "etal": "et al.",
 }
 
 
@@ -65,7 +89,7 @@ def symbol(name: str) -> str | None:
 
 @lru_cache(maxsize=1)
 def _characters() -> dict[str, str]:
-    from pylatexenc.latex2text import get_default_latex_context_db
+    from pylatexenc.latex2text import get_default_latex_context_db  # type: ignore[import-untyped]
 
     return {
         spec.macroname: spec.simplify_repl
