@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from filelock import Timeout
 
@@ -10,6 +11,8 @@ from rag.library.embedding import BATCH, embed_pending, pending_ids, require_emb
 from rag.library.merging import Merger
 from rag.library.store import Store
 from rag.records import OnProgress, Problem, Progress, Receipt, Record, ignore_progress
+
+Item = TypeVar("Item")
 
 
 def add(
@@ -30,9 +33,9 @@ def add(
     return merger.receipt()
 
 
-def read_all(items: Iterable[Record | Problem], on_progress: OnProgress) -> list[Record | Problem]:
+def read_all(items: Iterable[Item], on_progress: OnProgress) -> list[Item]:
     """Reading comes first, so that progress has a total to tell the time left from."""
-    read: list[Record | Problem] = []
+    read: list[Item] = []
     for item in items:
         if len(read) % BATCH == 0:
             on_progress(Progress("Reading", len(read)))
