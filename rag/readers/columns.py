@@ -1,6 +1,7 @@
 """Which column or key holds what, in the tables and JSON that tools export and people type."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -39,7 +40,7 @@ _FIELD_OF = {name: field for field, names in _RANKED.items() for name in names}
 @lru_cache(maxsize=1024)
 def column_name(heading: str) -> str:
     """A heading without its case, spaces and punctuation: "Author(s)" is `authors`."""
-    return re.sub(r"[\W_]", "", heading.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def field_of(name: str) -> str | None:

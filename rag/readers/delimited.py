@@ -1,7 +1,6 @@
 """CSV and TSV."""
 
 import csv
-import io
 from collections.abc import Iterator
 
 from rag.readers.columns import column_name
@@ -30,7 +29,8 @@ def read_delimited(text: str) -> Iterator[Entry | Broken]:
     _, delimiter, header = find_header(text)
     # Web of Science does not quote, so a quotation mark there never joins two lines.
     multiline = not (delimiter == "\t" and is_wos_header([column_name(cell) for cell in header]))
-    return read_table(_rows(io.StringIO(text).readlines(), delimiter, len(header), multiline))
+    lines = [line.rstrip(" ") + "\n" for line in text.split("\n")]
+    return read_table(_rows(lines, delimiter, len(header), multiline))
 
 
 def _rows(lines: list[str], delimiter: str, width: int, multiline: bool) -> Iterator[Row | Broken]:

@@ -55,7 +55,14 @@ def read_bytes(data: bytes, suffix: str) -> Iterator[Entry | Broken]:
         return read_xlsx(data)
     if suffix in (".zip", ".gz", ".tgz", ".7z"):
         raise Unreadable("an archive; unpack it first")
-    return _read_text(decode(data), suffix)
+    return _read_text(_unpasted(decode(data)), suffix)
+
+
+def _unpasted(text: str) -> str:
+    """Undo what copying from a web page adds: no-break spaces, and a code fence around it all."""
+    text = text.replace("\xa0", " ")
+    fenced = text.startswith("```") and text.count("```") == 2 and text.rstrip().endswith("```")
+    return re.sub(r"^```.*", "", text, flags=re.MULTILINE) if fenced else text
 
 
 def _read_text(text: str, suffix: str) -> Iterator[Entry | Broken]:

@@ -1,5 +1,6 @@
 """One spelling for each DOI, arXiv id, address and year, however a file writes it."""
 
+import datetime
 import html
 import re
 from urllib.parse import unquote
@@ -15,6 +16,8 @@ _ARXIV_MENTION = re.compile(
 )
 _URL = re.compile(r"(?:https?://|ftp://|www\.)\S+", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d(?:\d{6})?)?(?!\d)")
+# A date that has lost its format in a spreadsheet is a count of days: these span 1970 to 2050.
+_SERIAL_DAYS = range(25_569, 55_000)
 _GROUPED_YEAR = re.compile(r"([12])[,.'’ ](\d{3})(?:[.,]0+)?")
 
 
@@ -53,5 +56,7 @@ def find_year(date: str) -> int | None:
     date = tidy(date)
     if grouped := _GROUPED_YEAR.fullmatch(date):
         date = grouped[1] + grouped[2]
+    if date.isascii() and date.isdigit() and len(date) == 5 and int(date) in _SERIAL_DAYS:
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(date))).year
     match = _YEAR.search(date)
     return int(match[1]) if match else None

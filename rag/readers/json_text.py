@@ -13,6 +13,7 @@ _OBJECT_ON_ONE_LINE = re.compile(r"^\{.*\}[ \t]*$", re.MULTILINE)
 
 
 def read_json(text: str) -> Iterator[Entry | Broken]:
+    text = re.sub(r"^[ \t]*//.*", "", text, flags=re.MULTILINE)
     is_array = re.match(r"\s*\[", text)
     if not is_array and _OBJECT_ON_ONE_LINE.search(text):
         for number, line in enumerate(text.split("\n"), 1):
@@ -33,10 +34,13 @@ def _values(text: str, at: int, *, first_line: int) -> Iterator[Entry | Broken]:
         try:
             value, at = decoder.raw_decode(text, at)
         except (json.JSONDecodeError, RecursionError) as fault:
-            is_syntax = isinstance(fault, json.JSONDecodeError)
-            reason = f"not valid JSON ({str(fault).partition(':')[0]})" if is_syntax else TOO_DEEP
-            yield Broken(where, reason)
+            reason = TOO_DEEP
+            if isinstance(fault, json.JSONDecodeError):
+                place = f"line {first_line + fault.lineno - 1}, column {fault.colno}"
+                reason = f"not valid JSON at {place}: {fault.msg.removesuffix(' at')}"
             at = _next_record(text, at)
+            is_last = at == len(text) and text.rstrip().endswith("]")
+            yield Broken(where, f"{reason}; nothing after it was read" if is_last else reason)
             continue
         if _is_too_deep(value):
             yield Broken(where, TOO_DEEP)

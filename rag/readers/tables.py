@@ -80,5 +80,6 @@ def _field_per_row(rows: Iterable[Row | Broken]) -> Iterator[Entry | Broken]:
             if where:
                 yield entry_from_columns(cells, where)
             where, cells = row[0], {}
-        cells[name] = ";".join(filter(None, row[1][1:]))
+        values = row[1][1:] if field_of(name) in ("authors", "tags") else row[1][1:2]
+        cells[name] = ";".join(filter(None, values))
     yield entry_from_columns(cells, where)

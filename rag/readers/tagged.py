@@ -22,9 +22,9 @@ def read_ris(text: str) -> Iterator[Entry | Broken]:
     # The format asks for two spaces before the dash. Only where a file has one throughout is
     # "AI - based" taken for a tag.
     gap = " {1,2}" if re.search(r"^ *TY - ", text, re.MULTILINE) else "  "
-    tag = re.compile(rf"^ *([A-Z][A-Z0-9]){gap}- ?", re.MULTILINE)
+    tag = re.compile(rf"^ *([A-Z][A-Z0-9]){gap}[-–] ?", re.MULTILINE)
     lines = tag.sub(r"\1  - ", text).split("\n")
-    for where, record in _records(lines, start="TY  -", field=r"[A-Z]\w  - .", end=r"ER  -"):
+    for where, record in _records(lines, start="TY  -", field=r"[A-Z]\w  - +\S", end=r"ER  -"):
         if record is None:
             yield Broken(where, _CUT_SHORT)
         else:
@@ -43,10 +43,16 @@ def read_wos(text: str) -> Iterator[Entry | Broken]:
 def read_medline(text: str) -> Iterator[Entry]:
     from Bio import Medline
 
-    lines = [line.rstrip() for line in text.split("\n")]
+    # The parser reads by column, and a pasted record has often lost its alignment.
+    text = re.sub(r"^([A-Z]{2,4}) *[-–](?: |$)", lambda m: f"{m[1]:4}- ", text, flags=re.MULTILINE)
+    lines = [
+        line.rstrip()
+        if re.match(r"[A-Z ]{4}- ", line) and line[0] != " "
+        else " " * 6 + line.strip()
+        for line in text.split("\n")
+    ]
     for where, record in _records(lines, start="PMID-|OWN - ERIC", field="PMID-", end=None):
-        fields = [line for line in record or () if re.match(r"[A-Z][A-Z ]{3}-| {6}", line)]
-        parsed = Medline.read(iter(fields))  # type: ignore[no-untyped-call]
+        parsed = Medline.read(iter(record or ()))  # type: ignore[no-untyped-call]
         tags = {tag: [value] if isinstance(value, str) else value for tag, value in parsed.items()}
         yield _medline_entry(tags, where)
 

@@ -6,8 +6,10 @@ import unicodedata
 from rag.text.latex import strip_latex
 from rag.text.markup import strip_html, strip_markdown
 
-# Control characters, soft hyphens, zero-width and direction marks, and half surrogate pairs.
+# Terminal colours, control characters, soft hyphens, zero-width and direction marks, and
+# halves of surrogate pairs.
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|"
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ufeff\ud800-\udfff]"
 )

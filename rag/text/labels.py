@@ -42,6 +42,9 @@ _PROPOSED_HERE = re.compile(
     rf"{_SHORT} (?:{_KIND} )?(?:is )?(?:proposed|introduced) (?:in this|here)"
 )
 _NAMED = re.compile(rf"(?P<article>(?:the|an?)(?: novel| new)? )?{_NAME}")
+_UNCAPITALISED = re.compile(
+    r"(?!(?:an?|the|our|this|new|novel|here|instead) )[a-z][\w-]+(?: [a-z][\w-]+){1,3}(?=[,:] an? )"
+)
 _ABBREVIATED = re.compile(rf"(?P<long>(?:[^\s;:()]+ ){{1,14}}?){_SHORT}(?P<head> [a-z]+)?")
 _APPOSED = re.compile(
     rf"(?:an?|the first) (?:[^;:()]{{3,120}}?[,:]|(?P<plain>[^;:()]{{3,80}}?) {_KIND}) {_NAME}"
@@ -114,6 +117,8 @@ def _introduced(phrase: str) -> str | None:
     """The name in what follows "we propose"."""
     if name := _abbreviation(phrase) or _name(phrase, certain=False):
         return name
+    if (uncapitalised := _UNCAPITALISED.match(phrase)) and not _MOVES_ON.search(uncapitalised[0]):
+        return uncapitalised[0]
     apposed = _APPOSED.match(phrase)
     if apposed is None or _MOVES_ON.search(apposed["plain"] or ""):
         return None
@@ -149,6 +154,11 @@ def _abbreviation(phrase: str) -> str | None:
     moves_on = _MOVES_ON.search(long)
     head = long[: moves_on.start()] if moves_on else long
     letters = re.sub(r"[\W\d_]", "", short.lower())
+    # Initials in another order: "the Beam search with Adaptive width (A-BS)".
+    initials = {word[0].lower() for word in long.split()[1:]}
+    is_reordered = "-" in short and len(letters) > 2 and set(letters) <= initials
+    if is_reordered and re.match("the [A-Z]", long):
+        return short
     for word in re.finditer(r"\b(?!an? )\w", head):
         spelt = long[word.start() :]
         remaining = iter(spelt.lower())

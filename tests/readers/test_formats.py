@@ -67,6 +67,19 @@ def test_saving_again_changes_nothing(read, path, encoding, newline):
     assert papers(read(path.name.upper(), text.replace("\n", newline).encode(encoding))) == PAPERS
 
 
+@every_fixture
+def test_pasting_from_a_web_page_changes_nothing(read, path):
+    text = path.read_text("utf-8").replace("\n", " \n").replace(" ", "\xa0")
+    assert papers(read(path.name, f"```text\n{text}```\n")) == PAPERS
+
+
+@pytest.mark.parametrize("name", ["medline.txt", "papers.ris"])
+def test_tags_that_have_lost_their_alignment(read, name):
+    text = (FOLDER / name).read_text("utf-8")
+    text = text.replace("AB  -", "AB  –").replace("  ", " ").replace("\n   ", "\n")
+    assert papers(read(name, text)) == PAPERS
+
+
 @pytest.mark.parametrize("name", ["papers.bib", "papers.ris", "scopus.csv", "csl.json"])
 def test_an_export_named_txt_is_recognised(read, name):
     assert papers(read("export.txt", (FOLDER / name).read_bytes())) == PAPERS

@@ -62,13 +62,14 @@ def test_arxiv_ids(field, mention, arxiv_id):
 
 
 @pytest.mark.parametrize(
-    "date", ["2021", "2021.0", "2,021", "3/4/2021", "Jun2021", "20210304", "2021a", "2021-22"]
+    "date",
+    ["2021", "2021.0", "2,021", "3/4/2021", "Jun2021", "20210304", "2021a", "2021-22", "44259"],
 )
 def test_years(date):
     assert find_year(date) == 2021
 
 
-@pytest.mark.parametrize("date", ["in press", "n.d.", "0000", "44259"])
+@pytest.mark.parametrize("date", ["in press", "n.d.", "0000", "12345"])
 def test_a_year_is_not_guessed(date):
     assert find_year(date) is None
 

@@ -65,6 +65,13 @@ def test_a_file_cut_short_keeps_its_whole_records(read, name, text, where):
     assert outline(read(name, text)) == ["A", where]
 
 
+def test_json_on_one_line_says_when_the_rest_is_lost(read):
+    record, problem = read("a.json", '[{"title":"A"},{"title" 1},{"title":"B"}]')
+    assert record.title == "A"
+    assert "column 25" in problem.reason
+    assert "nothing after it was read" in problem.reason
+
+
 def test_a_repeated_key_or_field_drops_nothing(read):
     records = read(
         "a.bib",

@@ -28,7 +28,7 @@ from rag.text.clean import clean
             "Aim: Count. Result: Two.",
         ),
         ("<mml:math><mml:msup><mml:mn>10</mml:mn><mml:mn>6</mml:mn></mml:msup></mml:math>", "10^6"),
-        ("e\ufb03\xadcient\x1b\u200b  nai\u0308ve\n", "efficient naïve"),
+        ("e\ufb03\xadcient\x1b[0m\x07\u200b  nai\u0308ve\n", "efficient naïve"),
     ],
 )
 def test_markup_comes_out_readable(raw, text):

@@ -14,6 +14,8 @@ from rag.text.labels import derive_label, method_name
         ("Our method, called Elastic Kelp Counting (EKC), is fast.", "EKC"),
         ("We present KelpNet, a knowledge base (KB). The KB is big, as a KB is.", "KelpNet"),
         ("We propose PartNet, a layer. We then present AllNet. AllNet wins.", "AllNet"),
+        ("We introduce kelp heads, an efficient alternative.", "kelp heads"),
+        ("We pose it and propose the Beam search with Adaptive width (A-BS) for it.", "A-BS"),
         ("Doe et al. proposed OldNet, a model. We study it.", None),
         ("We study a popular method called OldNet.", None),
         ("We propose a method based on Kelp Neural Fields (KNF).", None),
