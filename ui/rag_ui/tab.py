@@ -1,0 +1,112 @@
+"""What one browser tab remembers about the library that it has open."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+from uuid import uuid4
+
+import streamlit as st
+
+from rag.api import Workspace
+from rag.api.browse import matching_ids
+from rag.records import NO_FILTERS, Check, Event, Filters, Row
+from rag_ui.jobs import Job
+from rag_ui.server import Asking, OpenLibrary
+
+PageName = Literal["ask", "summarise", "check", "library"]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Papers that the Library page shows in place of all of them."""
+
+    title: str
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Summary:
+    topic: str
+    job: Job[Event]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    columns: tuple[str, ...]
+    job: Job[Row]
+
+
+@dataclass
+class Tab:
+    """`visit` names this opening of the conversation; `going_to` is the page to show next."""
+
+    name: str
+    library: OpenLibrary
+    conversation: int | None = None
+    asking: Asking | None = None
+    visit: str = field(default_factory=lambda: uuid4().hex)
+    filters: Filters = NO_FILTERS
+    picked: tuple[str, ...] = ()
+    listing: Listing | None = None
+    summaries: list[Summary] = field(default_factory=list)
+    comparison: Comparison | None = None
+    checking: Job[Check] | None = None
+    going_to: PageName | None = None
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.library.workspace
+
+    def open_conversation(self, conversation: int | None) -> None:
+        self.conversation, self.asking, self.visit = conversation, None, uuid4().hex
+
+    def note_answer(self) -> None:
+        """Once a question is answered, it is a turn of the conversation like any other."""
+        asking = self.asking
+        if asking and not (asking.job.running or asking.job.stopped or asking.job.error):
+            self.library.asking.pop(asking.job.id, None)
+            self.conversation, self.asking = asking.conversation, None
+
+    def pick(self, ids: Iterable[str]) -> None:
+        self.picked = tuple(dict.fromkeys((*self.picked, *ids)))
+
+    def unpick(self, ids: Iterable[str]) -> None:
+        unwanted = set(ids)
+        self.picked = tuple(each for each in self.picked if each not in unwanted)
+
+    def tick(self, changes: str) -> None:
+        """What a view reports of its boxes: a JSON object of paper ids to true or false."""
+        ticks: dict[str, bool] = json.loads(changes)
+        self.pick(paper for paper, ticked in ticks.items() if ticked)
+        self.unpick(paper for paper, ticked in ticks.items() if not ticked)
+
+    def ask_within(self, ids: Iterable[str]) -> None:
+        self.filters = Filters(papers=tuple(ids))
+        self.open_conversation(None)
+        self.going_to = "ask"
+
+    def summarise(self, topic: str, filters: Filters, *, more: bool = False) -> None:
+        """With `more`, it follows the summaries of the same topic instead of replacing them."""
+        for summary in self.summaries:
+            summary.job.stop()
+        kept = [summary for summary in self.summaries if more and summary.topic == topic]
+        job = Job(lambda _: self.workspace.summarize(topic, filters=filters))
+        self.summaries = [*kept, Summary(topic, job)]
+        st.session_state["summarise-mode"] = "Summary"
+        self.going_to = "summarise"
+
+    def forget_removed(self) -> None:
+        """Drop whatever names a paper that has since been removed, here or elsewhere."""
+        chosen = {*self.picked, *self.filters.papers}
+        gone = chosen and chosen.difference(matching_ids(self.workspace, NO_FILTERS))
+        if gone:
+            self.unpick(gone)
+            kept = tuple(each for each in self.filters.papers if each not in gone)
+            self.filters = replace(self.filters, papers=kept)
+            self.summaries, self.comparison, self.checking = [], None, None
+
+
+def choose_library(name: str) -> None:
+    """From the next run on."""
+    st.session_state["chosen-library"] = name
