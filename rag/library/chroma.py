@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rag.errors import RagError
 from rag.library.catalog import EACH, array
 from rag.library.database import Database
-from rag.library.embedding import matrix
+from rag.library.embedding import matrix, paper_of
 from rag.plain import one_line
 from rag.records import OnProgress, Progress
 
@@ -20,11 +20,12 @@ if TYPE_CHECKING:
     from rag.library.embedding import Vectors
 
 # With a threshold of 1 every write reaches the HNSW files, so opening them replays no log.
+# `ef_search` is set for the agreement with exact search that scripts/bench_sizing.py prints.
 HNSW = {
     "space": "cosine",
     "max_neighbors": 16,
     "ef_construction": 100,
-    "ef_search": 200,
+    "ef_search": 600,
     "sync_threshold": 1,
 }
 _WRITE_ROWS = 5000  # Chroma takes at most 5,461 in a call.
@@ -133,8 +134,9 @@ class Collection:
             with _translated():
                 self._collection.delete(extra[start : start + _WRITE_ROWS])
         missing = [passage for passage in wanted if passage not in held]
+        papers = len(set(map(paper_of, missing)))
         for start in range(0, len(missing), _WRITE_ROWS):
-            on_progress(Progress("Indexing", start, len(missing)))
+            on_progress(Progress("Indexing", papers * start // len(missing), papers))
             batch = array(missing[start : start + _WRITE_ROWS])
             if rows := database.rows(
                 f"SELECT id, vector FROM passages WHERE id IN {EACH}", [batch]

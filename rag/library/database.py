@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from filelock import FileLock
 
-from rag.errors import RagError
+from rag.errors import RagError, UsageError
 from rag.library.schema import MIGRATIONS
 
 FILE_NAME = "library.sqlite3"
@@ -48,8 +48,14 @@ class Database:
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[sqlite3.Row]:
         """Run one statement."""
-        with self._lock, explained(self.folder):
-            return self._connection.execute(sql, values).fetchall()
+        try:
+            with self._lock:
+                return self._connection.execute(sql, values).fetchall()
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise UsageError("A number is too large, or text is not valid Unicode.") from error
+        except sqlite3.Error:
+            with explained(self.folder):
+                raise
 
     def column(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, values)]
@@ -83,6 +89,7 @@ class Database:
                     self.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
         self.rows("PRAGMA foreign_keys = ON")
         self.rows("PRAGMA secure_delete = ON")
+        self.rows("PRAGMA cache_size = -32000")  # KiB
 
     def _format(self) -> int:
         version: int = self.value("PRAGMA user_version")

@@ -83,7 +83,8 @@ class FolderIndex:
             loaded.unload()
             try:
                 self._verify(self._seal())
-                probe(self._current(loaded), self._database, thorough=True)
+                collection = self._current(loaded)
+                probe(collection, self._database, loaded.seal["stamp"], thorough=True)
             except ChromaFault as fault:
                 return str(fault)
         return None
@@ -115,7 +116,7 @@ class FolderIndex:
             loaded.collection, loaded.seal = Collection.in_folder(self._folder), seal
             try:
                 loaded.collection.attach()
-                probe(loaded.collection, self._database)
+                probe(loaded.collection, self._database, seal["stamp"])
             except BaseException:
                 loaded.unload()
                 raise

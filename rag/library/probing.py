@@ -13,9 +13,13 @@ def state(database: Database) -> dict[str, str]:
     return {"recipe": json.dumps([embedder, HNSW]), "stamp": stamp}
 
 
-def probe(collection: Collection, database: Database, *, thorough: bool = False) -> None:
-    """Query known vectors: an index that has lost its graph still reports the right count."""
-    stamp = state(database)["stamp"]
+def probe(
+    collection: Collection, database: Database, stamp: str, *, thorough: bool = False
+) -> None:
+    """Query known vectors: an index that has lost its graph still reports the right count.
+
+    `stamp` is the one that the index was last brought up to.
+    """
     last = database.value("SELECT max(rowid) FROM passages") or 0
     tries = 100 if thorough else 4
     sql = "SELECT vector FROM passages WHERE rowid >= ? LIMIT 1"

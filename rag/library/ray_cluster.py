@@ -34,13 +34,13 @@ def cluster(address: str | None) -> Iterator[None]:
 
     Ray reads its variables on import, so import it only inside this block.
     """
-    if not find_spec("ray"):
-        raise RagError("--ray needs Ray. Install it with `pip install 'ray[data]'`.")
     variables = dict(_QUIET)
     if address is None:
         variables |= {**_LOOPBACK, "RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": _token()}
     elif address != "auto" and _reachable_host(address) in _LOOPBACK_HOSTS:
         variables |= _LOOPBACK
+    if not find_spec("ray"):
+        raise RagError("--ray needs Ray. Install it with `pip install 'ray[data]'`.")
     # Ray prints its warnings to standard output, which is for results.
     with patch.dict(os.environ, variables), redirect_stdout(sys.stderr), ExitStack() as stack:
         import ray

@@ -104,7 +104,8 @@ def _spread(
     starts = range(0, len(items), size)
     # Pickled, since Arrow would turn tuples into lists and a missing year into NaN.
     rows = [{"batch": pickle.dumps(items[start : start + size])} for start in starts]
-    machines = [node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"]]
+    nodes: Callable[[], list[dict[str, Any]]] = ray.nodes
+    machines = [node["Resources"].get("CPU", 0) for node in nodes() if node["Alive"]]
     cores = min(filter(None, machines), default=1) if whole_machines else 1
     workers = min(len(rows), max(1, int(sum(machines) // cores)))
     results = ray.data.from_items(rows, override_num_blocks=len(rows)).map(

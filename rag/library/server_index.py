@@ -37,7 +37,7 @@ class ServerIndex:
         """What is wrong with the index. One that is merely behind is brought up to date."""
         with self._current(ignore_progress) as collection:
             try:
-                probe(collection, self._database, thorough=True)
+                probe(collection, self._database, collection.attach()["stamp"], thorough=True)
             except ChromaFault as fault:
                 return str(fault)
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from rag.errors import UsageError
 from rag.library.catalog import EACH, array, condition, paper_from
 from rag.library.database import Database, explained
 from rag.library.embedding import (
+    BATCH,
     PassageEmbedder,
     embed_pending,
     matrix,
@@ -27,6 +29,7 @@ from rag.records import NO_FILTERS, Filters, Paper
 if TYPE_CHECKING:
     from rag.library.embedding import Vectors
 
+_log = logging.getLogger(__name__)
 # Reading and scoring this many vectors from SQLite costs about as much as one result from Chroma.
 _EXACT_PER_RESULT = 4
 
@@ -214,6 +217,8 @@ class Store:
                     ids = pending_ids(self.database)
             except Timeout:
                 return
+            if len(ids) > BATCH:
+                _log.warning("Embedding %d papers left by an interrupted import.", len(ids))
             embed_pending(self.database, self.embedder, ids)
 
 

@@ -8,13 +8,14 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from scripted import WordEmbedder, made_up, unfound
+from scripted import WordEmbedder, made_up, record, unfound
 
 from rag.errors import RagError
-from rag.library import database
+from rag.library import conversations, database
 from rag.library.doctor import examine, repair
 from rag.library.importing import add
 from rag.library.schema import MIGRATIONS
+from rag.records import Filters
 
 
 def start_import(folder, *arguments):
@@ -198,6 +199,18 @@ def test_a_newer_format_is_refused_untouched(open_library):
     with pytest.raises(RagError, match="newer than this release"):
         open_library()
     assert files() == before
+
+
+def test_a_library_of_the_first_format_still_opens(tmp_path, open_library):
+    (tmp_path / "library").mkdir()
+    shutil.copy(Path(__file__).with_name("format-1.sqlite3"), tmp_path / "library/library.sqlite3")
+    store = open_library()
+    (turn,) = conversations.turns(store, 1)
+    paper = store.find("moss")
+    assert turn.sources[0].paper == paper == store.papers(Filters(author="example", tag="x"))[0]
+    assert store.keyword_search(["mosses"], k=1)[0][0] == paper.id
+    assert unfound(store) == store.embedder.embedded == []
+    assert add(store, [record(text=paper.text.upper())]).duplicates == (paper.id,)
 
 
 def test_a_migration_runs_once_and_whole_or_not_at_all(open_library, monkeypatch):

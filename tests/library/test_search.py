@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scripted import WordEmbedder, made_up, prose, record
 
+from rag.errors import UsageError
 from rag.library.importing import add
 from rag.library.store import Store
 from rag.records import NO_FILTERS, Filters
@@ -58,6 +59,12 @@ def test_every_kind_of_reading_obeys_a_filter(people, filters, expected):
     assert people.count(filters) == len(ids)
     assert set(dict(people.keyword_search(["moss"], k=9, filters=filters))) == ids
     assert set(dict(people.vector_search(query, k=9, filters=filters))) == ids
+
+
+@pytest.mark.parametrize("filters", [Filters(year_to=10**30), Filters(venue="caf\udce9")])
+def test_a_filter_that_sqlite_cannot_hold_is_wrong_usage(store, filters):
+    with pytest.raises(UsageError):
+        store.papers(filters)
 
 
 def test_counts_agree_with_filters_across_spellings(people):
