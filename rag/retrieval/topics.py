@@ -188,10 +188,24 @@ def _name(groups: Sequence[Sequence[Paper]]) -> list[str]:
             for term, here in count.items()
         }
         ranked = sorted(scores, key=lambda term: (-scores[term], term))
-        first = ranked[:1]
-        second = (term for term in ranked if _roots(term).isdisjoint(_roots(first[0])))
-        names.append(", ".join(filter(None, [*first, next(second, None)])) or group[0].label)
+        terms: list[str] = []
+        for term in ranked:
+            if _roots(term).isdisjoint(_roots(" ".join(terms))):
+                terms.append(_usual_phrase(term, count))
+            if len(terms) == 2:
+                break
+        names.append(", ".join(terms) or group[0].label)
     return names
+
+
+def _usual_phrase(term: str, count: Counter[str]) -> str:
+    """The longest phrase that the term is mostly part of: "diffusion models" for "diffusion"."""
+    usual = (
+        phrase
+        for phrase, papers in count.items()
+        if 2 * papers > count[term] and f" {term} " in f" {phrase} "
+    )
+    return max(usual, key=lambda phrase: (phrase.count(" "), count[phrase], phrase))
 
 
 def _terms(paper: Paper) -> set[str]:

@@ -31,7 +31,7 @@ def test_a_topic_is_summarised_and_its_papers_can_be_picked(visit):
     expect(summary.locator("article:visible h3")).to_contain_text("DIMAP")
     expect(summary.locator("article:visible mark.on").first).to_be_visible()
     summary.get_by_label("Pick DIMAP").check()
-    page.get_by_text("Limit to the 1 picked paper").click()
+    page.get_by_text("Limit to the picked paper").click()
     expect(page.locator(".scope")).to_contain_text("1 of 57 abstracts")
 
 

@@ -121,7 +121,7 @@ def _follow_ups(tab: Tab, answer: Answer) -> Actions:
     rest = tuple(paper.id for paper in answer.coverage.rest) if answer.coverage else ()
 
     def browse(_: str) -> None:
-        tab.listing = Listing("Weaker matches", rest)
+        tab.listing = Listing("Not covered by the answer", rest)
         tab.going_to = "library"
 
     return {
