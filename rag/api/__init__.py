@@ -29,6 +29,7 @@ from rag.export.wording import (
 from rag.inference.models import Models
 from rag.library.doctor import Finding
 from rag.library.locations import list_libraries
+from rag.readers.decoding import decode
 
 __all__ = [
     "FORMATS",
@@ -45,6 +46,7 @@ __all__ = [
     "cited_sentences",
     "cited_sources",
     "counted",
+    "decode",
     "describe_cell",
     "describe_coverage",
     "describe_filters",

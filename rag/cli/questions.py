@@ -15,7 +15,7 @@ from rag.cli.batch import history_of, run_batch, text_of
 from rag.cli.options import filters_from
 from rag.cli.session import open_workspace, write_output
 from rag.cli.terminal import print_json, tell
-from rag.errors import UsageError
+from rag.errors import RagError, UsageError
 from rag.records import Event, Filters, Hit, Table
 
 
@@ -119,7 +119,10 @@ def _request(args: Namespace, words: Iterable[str], noun: str) -> str:
 
 
 def _read(name: str) -> str:
-    return api.decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+    try:
+        return api.decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+    except RagError as error:
+        raise RagError(f"Cannot read '{name}': {error}.") from error
 
 
 def _tell_scope(args: Namespace, workspace: Workspace, filters: Filters) -> None:

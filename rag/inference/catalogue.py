@@ -8,7 +8,7 @@ from pathlib import Path
 from rag.errors import RagError
 from rag.settings import Settings, bundled
 
-ROLES = ("embedder", "ranker", "reader", "checker", "llm")
+ROLES = ("embedder", "matcher", "ranker", "reader", "checker", "llm")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,8 @@ def active_models(settings: Settings) -> dict[str, ModelSpec]:
 
 
 def _choose(role: str, wanted: str | None, known: list[ModelSpec]) -> ModelSpec:
-    offered = [spec for spec in known if spec.role == role]
+    able = (role, "matcher") if role == "embedder" else (role,)
+    offered = [spec for spec in known if spec.role in able]
     if wanted is None:
         return offered[0]
     for spec in offered:

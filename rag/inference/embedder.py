@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rag.inference.lazy import LazyEncoder
+from rag.inference.weights import Weights
+from rag.records import OnProgress
 
 _FRAME_TOKENS = 6  # the start and end tokens, and a prefix such as "passage: "
+_REMEMBERED_TEXTS = 5000
 
 
 class Embedder(LazyEncoder):
@@ -39,3 +42,20 @@ class Embedder(LazyEncoder):
     def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         encoder = self.load()
         return np.array(encoder.run([encoder.encode(text) for text in texts]), dtype=np.float32)
+
+
+class Matcher(Embedder):
+    """A slower, stronger embedder for a search's best few papers. It remembers their vectors."""
+
+    def __init__(self, weights: Weights, on_progress: OnProgress) -> None:
+        super().__init__(weights, on_progress)
+        self._known: dict[str, NDArray[np.float32]] = {}
+
+    def cosines(self, query: str, texts: Sequence[str]) -> list[float]:
+        if len(self._known) > _REMEMBERED_TEXTS:
+            self._known = {}
+        known = self._known
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        *vectors, query_vector = self._embed([*new, query])
+        known.update(zip(new, vectors, strict=True))
+        return [float(known[text] @ query_vector) for text in texts]

@@ -25,7 +25,6 @@ class Encoder:
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a paper is only text
         self._max_tokens = max_tokens
         self._workers = max(1, usable_cores() // threads_per_text)
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _ERRORS_ONLY
         options.intra_op_num_threads = threads_per_text

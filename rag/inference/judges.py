@@ -49,7 +49,8 @@ class Reader(LazyEncoder):
             possible = (length >= 0) & (length < _LONGEST_ANSWER_TOKENS)
             scores = np.where(possible, np.add.outer(starts[inside], ends[inside]), -np.inf)
             first, last = divmod(int(scores.argmax()), len(inside))
-            span = Span(encoding.offsets[inside[first]][0], encoding.offsets[inside[last]][1])
+            word_start = text.rfind(" ", 0, encoding.offsets[inside[first]][1] - 1) + 1
+            span = Span(word_start, encoding.offsets[inside[last]][1])
             readings.append(Reading(span, float(scores.max() - starts[0] - ends[0])))
         return readings
 

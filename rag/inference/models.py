@@ -1,11 +1,12 @@
-"""The five models that answer a question."""
+"""The models that answer a question."""
 
+import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from rag.inference.catalogue import ROLES, ModelSpec, active_models, catalogue
-from rag.inference.embedder import Embedder
+from rag.inference.embedder import Embedder, Matcher
 from rag.inference.judges import Checker, Ranker, Reader
 from rag.inference.language_model import LanguageModel
 from rag.inference.lazy import LazyModel
@@ -18,9 +19,12 @@ class Models:
     """Cheap to make and safe to share between threads. Each model loads on first use."""
 
     def __init__(self, settings: Settings, on_progress: OnProgress = ignore_progress) -> None:
+        # Read when ONNX Runtime is imported, which otherwise looks up its telemetry host.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         weights = {role: Weights(spec, settings) for role, spec in active_models(settings).items()}
         self._settings = settings
         self.embedder = Embedder(weights["embedder"], on_progress)
+        self.matcher = Matcher(weights["matcher"], on_progress)
         self.ranker = Ranker(weights["ranker"], on_progress)
         self.reader = Reader(weights["reader"], on_progress)
         self.checker = Checker(weights["checker"], on_progress)

@@ -12,6 +12,7 @@ from rag.inference.int8_layers import halve_vocabulary, precompute_positions, ta
 from rag.inference.weights import GRAPH_FILE, TOKENIZER_FILE
 from rag.settings import bundled
 
+_EMBEDDING_ROLES = ("embedder", "matcher")
 _NLI_LABELS = ("entailment", "neutral", "contradiction")
 
 
@@ -25,13 +26,13 @@ class _Graph(torch.nn.Module):
         self.model: Any
         if role == "reader":
             self.model = AutoModelForQuestionAnswering.from_pretrained(source, **options)
-        elif role == "embedder":
+        elif role in _EMBEDDING_ROLES:
             self.model = SentenceTransformer(str(source), device="cpu", model_kwargs=options)
         else:
             self.model = CrossEncoder(str(source), device="cpu", model_kwargs=options).model
 
     def forward(self, ids: torch.Tensor, types: torch.Tensor) -> Any:
-        if self.role == "embedder":
+        if self.role in _EMBEDDING_ROLES:
             features = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
             vector = self.model(features)["sentence_embedding"]
             return torch.nn.functional.normalize(vector, dim=-1)[0]
@@ -52,7 +53,7 @@ def export_encoder(source: Path, target: Path, *, role: str, quantize: bool) -> 
         for text in _sample_texts()
     ]
     graph = _Graph(source, role).eval().requires_grad_(False)
-    transformer = graph.model[0].auto_model if role == "embedder" else graph.model
+    transformer = graph.model[0].auto_model if role in _EMBEDDING_ROLES else graph.model
     halve_vocabulary(transformer)
     if transformer.config.model_type == "deberta-v2":
         precompute_positions(transformer)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rag.library.store import Store
 from rag.records import Filters, Paper
 from rag.retrieval.query import Query
@@ -22,7 +25,7 @@ DEFAULT_FUSION = Fusion()
 
 @dataclass(frozen=True)
 class Candidate:
-    """A paper with its fused score from 0 to 1, and its best passage's cosine to the query."""
+    """A paper with its fused score from 0 to 1, and its cosine to the query."""
 
     paper: Paper
     score: float
@@ -33,17 +36,19 @@ def rank_papers(
     store: Store, query: Query, *, k: int, filters: Filters, fusion: Fusion = DEFAULT_FUSION
 ) -> list[Candidate]:
     pool = max(k, _POOL)
-    cosines = dict(store.vector_search(query.vector, k=pool, filters=filters))
+    near = dict(store.vector_search(query.vector, k=pool, filters=filters))
     keywords = dict(
         store.keyword_search(
             list(query.frequencies), k=pool, filters=filters, title_weight=fusion.title_weight
         )
     )
-    cosine_floor = min(cosines.values(), default=0.0)
+    cosines = {
+        paper_id: float(paper_vector(vectors) @ query.vector)
+        for paper_id, vectors in store.vectors(near | keywords).items()
+    }
+    cosine_floor = min(sorted(cosines.values())[-pool:], default=0.0)
     # Where the pool is not full, the other papers score zero.
     keyword_floor = min(keywords.values()) if len(keywords) == pool else 0.0
-    for paper_id, vectors in store.vectors(keywords.keys() - cosines.keys()).items():
-        cosines[paper_id] = float((vectors @ query.vector).max())
     by_vector, by_keyword = _scaled(cosines, cosine_floor), _scaled(keywords, keyword_floor)
     scores = {
         paper_id: fusion.vector_weight * score
@@ -54,6 +59,12 @@ def rank_papers(
     return [
         Candidate(paper, max(scores[paper.id], 0.0), cosines[paper.id]) for paper in store.get(best)
     ]
+
+
+def paper_vector(passages: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The passages' mean direction. Their best cosine would favour papers with more of them."""
+    total: NDArray[np.float32] = passages.sum(axis=0)
+    return total / np.linalg.norm(total)
 
 
 def _scaled(scores: dict[str, float], floor: float) -> dict[str, float]:

@@ -41,18 +41,27 @@ def find_mentions(
         for name, own in _names_in(paper)
         if (match := find_phrase(name, query.text))
         and _points_at_paper(store, embedder, name, match[0], own=own, top=paper == papers[0])
+        and (own or paper == papers[0] or match[0] == name)
         for span in [Span(*match.span())]
     ]
+    leaders = papers[:_FEW_PAPERS]
     chosen: list[Mention] = []
-    for mention in sorted(mentions, key=lambda m: (not m.own, m.span.start - m.span.end)):
+    for mention in sorted(
+        mentions, key=lambda m: (m.span.start - m.span.end, m.paper not in leaders, not m.own)
+    ):
         if not any(
             other.paper == mention.paper
             or (other.span.start < mention.span.end and mention.span.start < other.span.end)
-            or (not mention.own and _also_has(other.paper, query.text[slice(*mention.span)]))
             for other in chosen
         ):
             chosen.append(mention)
-    return sorted(chosen, key=lambda mention: mention.span)
+    owners = [mention.paper for mention in chosen if mention.own]
+    return [
+        mention
+        for mention in sorted(chosen, key=lambda mention: mention.span)
+        if mention.own
+        or not any(find_phrase(query.text[slice(*mention.span)], full_text(p)) for p in owners)
+    ]
 
 
 def absent_names(text: str, paper: Paper) -> list[str]:
@@ -70,10 +79,6 @@ def _has_name(record: str, name: str) -> bool:
         return name.removesuffix("s").lower() in initials and len(name) > 2
     parts = [part for part in name.split("-") if not part.islower()]
     return parts != name.split("-") and all(find_phrase(part, record) for part in parts)
-
-
-def _also_has(paper: Paper, phrase: str) -> bool:
-    return find_phrase(phrase, full_text(paper)) is not None
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from rag.inference.models import Models
 from rag.library.store import Store
 from rag.records import NO_FILTERS, Filters, Hit, Paper, Span
-from rag.retrieval.fusion import rank_papers
+from rag.retrieval.fusion import paper_vector, rank_papers
 from rag.retrieval.query import Query, prepare, require_question
 from rag.text.sentences import split_sentences
 from rag.text.words import stem, stems
@@ -22,8 +22,7 @@ def search(
 
 def similar(store: Store, paper: Paper, *, k: int = 10) -> list[Hit]:
     """The papers nearest to this one, scored by cosine."""
-    centre = store.vectors([paper.id])[paper.id].mean(axis=0)
-    scores = dict(store.vector_search(centre / (centre @ centre) ** 0.5, k=k + 1))
+    scores = dict(store.vector_search(paper_vector(store.vectors([paper.id])[paper.id]), k=k + 1))
     scores.pop(paper.id, None)
     return [Hit(other, scores[other.id]) for other in store.get(list(scores)[:k])]
 

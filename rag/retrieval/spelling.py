@@ -13,7 +13,7 @@ _SHORTEST_WORD = 4
 # A shorter coined name is one letter from too many others: AutoGAN is not AutoDAN.
 _SHORTEST_NAME = 8
 _TWO_SLIPS_FROM = 10
-_ENDINGS = ("", "s", "es", "ed", "d", "ing", "er", "ers", "r", "ly", "ie", "y", "ness")
+_ENDINGS = ("", "s", "es", "ed", "d", "ing", "er", "ers", "r", "ly", "ie", "y", "ness", "rs", "able")
 
 
 def respell(store: Store, embedder: Embedder, text: str) -> str:
@@ -26,8 +26,13 @@ def respell(store: Store, embedder: Embedder, text: str) -> str:
             return match[0]
         if is_ordinary(embedder, word):
             return match[0]
+        for cut in range(2, len(word) - 2):
+            if store.frequency(hyphenated := f"{match[0][:cut]}-{match[0][cut:]}"):
+                return hyphenated
         if not vocabulary:
             vocabulary.extend([*sorted(STOP_WORDS), *store.words()])
+        if len(word) == _SHORTEST_WORD and any(other.startswith(word) for other in vocabulary):
+            return match[0]  # an abbreviation, such as "eval"
         slips = 2 if len(word) >= _TWO_SLIPS_FROM and not is_coined(match[0]) else 1
         near = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=20)
         ranked = [

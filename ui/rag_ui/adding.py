@@ -15,7 +15,7 @@ from rag.records import OnProgress, Receipt
 from rag_ui.jobs import Job
 from rag_ui.server import the_server
 from rag_ui.tab import Listing, Tab, choose_library
-from rag_ui.view import live, reporting_faults, view
+from rag_ui.view import follow, reporting_faults, view
 
 _LISTS = {
     "added": "Added",
@@ -59,17 +59,19 @@ def show_import(tab: Tab) -> None:
             choose_library(name)
 
     job = tab.library.importing
-    if not (job and job.running):
-        where = "a library of your own" if tab.name == SAMPLE else "this library"
-        st.file_uploader(
-            f"Drop files to add them to {where}: BibTeX, RIS, PubMed, Web of Science, CSV, "
-            "Excel, JSON, text or PDF",
-            accept_multiple_files=True,
-            key=key,
-            on_change=start,
-        )
+    if job and job.running:
+        follow(job, lambda: _show_receipt(tab, job), every=0.5)
+        return
+    where = "a library of your own" if tab.name == SAMPLE else "this library"
+    st.file_uploader(
+        f"Drop files to add them to {where}: BibTeX, RIS, PubMed, Web of Science, CSV, "
+        "Excel, JSON, text or PDF",
+        accept_multiple_files=True,
+        key=key,
+        on_change=start,
+    )
     if job:
-        live(job, lambda: _show_receipt(tab, job), every=0.5)
+        _show_receipt(tab, job)
 
 
 def _add(

@@ -35,6 +35,10 @@ class Job(Generic[T]):
     def running(self) -> bool:
         return not (self.stopped or self._ended.is_set())
 
+    @property
+    def succeeded(self) -> bool:
+        return self._ended.is_set() and not (self.stopped or self.error)
+
     def stop(self) -> None:
         """Nothing more is collected, and the work ends at its next item or report."""
         self.stopped = not self._ended.is_set()

@@ -6,7 +6,7 @@ from rag.api import counted
 from rag.api.browse import SAMPLE
 from rag.records import Filters, Paper
 from rag_ui.tab import Listing, Tab
-from rag_ui.view import view
+from rag_ui.view import reporting_faults, view
 
 # How many of the papers to be removed the question names.
 _NAMED = 200
@@ -51,7 +51,8 @@ def confirm_removal(tab: Tab) -> None:
             if st.button("Keep"):
                 st.rerun()
             if st.button("Remove", type="primary"):
-                tab.workspace.remove(tab.picked)
+                with reporting_faults():
+                    tab.workspace.remove(tab.picked)
                 st.rerun()
 
     if st.session_state.pop("removing", False):

@@ -87,7 +87,8 @@ class Server:
 
 
 def _warm(workspace: Workspace) -> Iterator[None]:
-    workspace.warm(roles=["embedder"])
+    """A first search opens the index, and gives the sample its vectors."""
+    workspace.search("library", k=1)
     yield
 
 

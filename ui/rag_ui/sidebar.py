@@ -5,7 +5,7 @@ import streamlit as st
 from rag.records import ModelState
 from rag_ui.server import Server
 from rag_ui.tab import choose_library
-from rag_ui.view import live, view
+from rag_ui.view import follow, live, view
 
 _LEAST_READY_FIRST = ("downloading", "missing", "loading", "present", "ready")
 
@@ -47,8 +47,10 @@ def show_model_notice(server: Server) -> None:
     def draw() -> None:
         view("fetching", actions={"retry": lambda _: server.load_again()}, job=job, absent=absent())
 
-    if job.error or (job.running and absent()):
-        live(job, draw, every=1)
+    if job.running and absent():
+        follow(job, draw, every=1)
+    elif job.error:
+        draw()
 
 
 def _active(server: Server) -> list[ModelState]:

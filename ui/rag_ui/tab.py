@@ -1,7 +1,7 @@
 """What one browser tab remembers about the library that it has open."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from uuid import uuid4
@@ -10,7 +10,7 @@ import streamlit as st
 
 from rag.api import Workspace
 from rag.api.browse import matching_ids
-from rag.records import NO_FILTERS, Check, Event, Filters, Row
+from rag.records import NO_FILTERS, Check, Claim, Event, Filters, Row, Source
 from rag_ui.jobs import Job
 from rag_ui.server import Asking, OpenLibrary
 
@@ -64,7 +64,7 @@ class Tab:
     def note_answer(self) -> None:
         """Once a question is answered, it is a turn of the conversation like any other."""
         asking = self.asking
-        if asking and not (asking.job.running or asking.job.stopped or asking.job.error):
+        if asking and asking.job.succeeded:
             self.library.asking.pop(asking.job.id, None)
             self.conversation, self.asking = asking.conversation, None
 
@@ -98,13 +98,23 @@ class Tab:
 
     def forget_removed(self) -> None:
         """Drop whatever names a paper that has since been removed, here or elsewhere."""
-        chosen = {*self.picked, *self.filters.papers}
-        gone = chosen and chosen.difference(matching_ids(self.workspace, NO_FILTERS))
+        named = {*self.picked, *self.filters.papers, *(each.paper.id for each in self._sources())}
+        gone = named and named.difference(matching_ids(self.workspace, NO_FILTERS))
         if gone:
             self.unpick(gone)
             kept = tuple(each for each in self.filters.papers if each not in gone)
             self.filters = replace(self.filters, papers=kept)
             self.summaries, self.comparison, self.checking = [], None, None
+
+    def _sources(self) -> Iterator[Source]:
+        """Those of the results that this tab holds and the library does not."""
+        for summary in self.summaries:
+            for event in summary.job.items:
+                yield from () if isinstance(event, Claim) else event.sources
+        for row in self.comparison.job.items if self.comparison else ():
+            yield row.source
+        for check in self.checking.items if self.checking else ():
+            yield from check.sources
 
 
 def choose_library(name: str) -> None:

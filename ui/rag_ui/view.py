@@ -85,7 +85,15 @@ def show_fault() -> None:
 
 
 def live(job: Job[Any], draw: Callable[[], None], *, every: float = 0.25) -> None:
-    """Draw now, again every so many seconds while the job runs, then the whole page."""
+    """Draw, and keep the drawing up to date if the job is still running."""
+    if job.running:
+        follow(job, draw, every=every)
+    else:
+        draw()
+
+
+def follow(job: Job[Any], draw: Callable[[], None], *, every: float) -> None:
+    """Draw every so many seconds while the job runs, then redraw the whole page."""
 
     @st.fragment(run_every=every)
     def redraw() -> None:
@@ -93,7 +101,7 @@ def live(job: Job[Any], draw: Callable[[], None], *, every: float = 0.25) -> Non
             st.rerun()
         draw()
 
-    (redraw if job.running else draw)()
+    redraw()
 
 
 def _file(item: Exportable, suffix: str) -> dict[str, str]:

@@ -43,6 +43,9 @@ def show(tab: Tab) -> None:
             key="question",
             on_submit=lambda: _ask(tab, st.session_state["question"]),
         )
+    if asking and asking.job.succeeded:
+        # It ended during this run, too late for the sidebar and the address.
+        st.rerun()
 
 
 def show_conversations(tab: Tab) -> None:

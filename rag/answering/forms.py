@@ -1,0 +1,103 @@
+"""What a question's wording asks for."""
+
+import re
+
+_FLAGS = re.IGNORECASE
+PAPERS = r"(?:papers?|works?|studies|study|articles?|abstracts?|publications?|research|literature)"
+_PLURAL_PAPERS = r"(?:papers|works?|studies|articles|abstracts|publications|research|literature)"
+_AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|should|will|would|may|must)"
+_WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
+
+_YES_NO = re.compile(rf"(?:^|[.:;,?—–]\s*|--)({_AUXILIARY}(?:n['’]t)?) (?=[^.:;?]*\W*$)", _FLAGS)
+_SUMMARY = re.compile(r"\b(?:summari[sz]e|summary|overview|survey of|what has been done)\b", _FLAGS)
+_LISTING = re.compile(
+    rf"\b(?:which|what|any|list|find|show|name|are there|is there|how many)\b(?: \S+){{0,4}}? "
+    rf"{_PLURAL_PAPERS}\b(?<!does it work)|^(?:\S+ ){{0,2}}{_PLURAL_PAPERS} (?:on|about|that|by)\b",
+    _FLAGS,
+)
+_HOW_IT_WORKS = re.compile(r"\b(?:what|which) (?:\S+ ){0,3}works\b(?! (?:are|were|do|have))", _FLAGS)
+_REQUEST_WORDS = re.compile(
+    rf"\b(?:{_SUMMARY.pattern}|{_PLURAL_PAPERS}|paper|how many|which|what|are there|is there|any|"
+    r"list(?: them)?|find|show|give|me|please|short|brief|all|findings|do we have|do i have|"
+    r"(?:in|of|from) (?:the|my|this) library|library|these|here|there|say|"
+    r"(?:is|are) about|deals? with|looks? at|focus(?:es)? on|propose ways to|"
+    r"study|address(?:es)?|tackles?|involves?|discuss(?:es)?|mentions?|covers?|uses?)\b",
+    _FLAGS,
+)
+_EDGE_WORDS = re.compile(
+    r"^(?:(?:the|an?|of|on|about|that|do|does|with|in|to|or|are|is|we|how)\b\W*)+|"
+    r"(?:\W+(?:the|an?|of|on|in|is|are|used))*\W*$",
+    _FLAGS,
+)
+_COMPARING = re.compile(
+    r"\b(?:compar(?:e|ison)|contrast|differ(?:s|ent|ences?)?|each|respectively|versus|vs|"
+    r"in common|similar(?:it(?:y|ies))?)\b",
+    _FLAGS,
+)
+_COMPARING_WORDS = re.compile(
+    r"^(?:compare|contrast|what(?: is|['’]s| are) the differences? between)\b|"
+    r"\b(?:each|both|respectively|(?:differ|compare)(?: in)?)\b",
+    _FLAGS,
+)
+_TWO_PAPERS = re.compile(rf"\b(?:two|both) (?:\S+ )?{_PLURAL_PAPERS}\b", _FLAGS)
+_SECOND_QUESTION = re.compile(rf",? and (?={_WH}\b)|(?<=\?) (?={_WH}\b)", _FLAGS)
+_OVERVIEW = re.compile(
+    r"^\W*(?:what(?: is|['’]?s| are| does| do)?|tell me about|describe|explain|about|"
+    r"(?:the|a|an|paper|study|method|algorithm|framework|model|approach|for|do|used|propose)|\W)*$",
+    _FLAGS,
+)
+
+
+def yes_no_statement(question: str) -> str | None:
+    """For "Does X help?", the statement "X help." that a yes would affirm."""
+    found = _YES_NO.search(question)
+    if not found or re.match(rf"{_WH}\b[^.:;?,]*$", question[: found.end()], _FLAGS):
+        return None
+    rest = question[found.end() :].rstrip("?. ")
+    if re.match(rf"you\b|{_WH}\b", rest, _FLAGS) or re.search(rf"[,?] {_WH}\b", rest, _FLAGS):
+        return None
+    auxiliary, topic = found[1].lower(), question[: found.start()]
+    if rest.startswith(("there ", "it ")):
+        subject, _, predicate = rest.partition(" ")
+        rest = f"{subject} {auxiliary} {predicate}"
+    statement = f"{topic}: {rest}." if topic else f"{rest}."
+    return statement[0].upper() + statement[1:]
+
+
+def wants_summary(question: str) -> bool:
+    return _SUMMARY.search(question) is not None
+
+
+def wants_list(question: str) -> bool:
+    return bool(_LISTING.search(question)) and not (
+        _HOW_IT_WORKS.search(question) or _TWO_PAPERS.search(question)
+    )
+
+
+def topic_of(request: str) -> str:
+    """For "Which papers deal with X?" or "Summarise the work on X", the X."""
+    return _EDGE_WORDS.sub("", " ".join(_REQUEST_WORDS.sub(" ", request).split()))
+
+
+def compares(question: str) -> bool:
+    return _COMPARING.search(question) is not None
+
+
+def asks_of_two_papers(question: str) -> bool:
+    return _TWO_PAPERS.search(question) is not None
+
+
+def without_comparing(question: str) -> str:
+    text = " ".join(_COMPARING_WORDS.sub(" ", _TWO_PAPERS.sub(" ", question)).split())
+    return text[:1].upper() + text[1:].rstrip(".? ") + "?"
+
+
+def split_questions(question: str) -> list[str]:
+    """The parts of "What does X do, and how does Y work?"."""
+    parts = [part.rstrip("?, ") + "?" for part in _SECOND_QUESTION.split(question)]
+    return [part[0].upper() + part[1:] for part in parts]
+
+
+def wants_overview(aspect: str) -> bool:
+    """Whether, the paper's name aside, the question is only "What is ...?"."""
+    return _OVERVIEW.match(aspect) is not None

@@ -1,0 +1,82 @@
+"""Whether the library has an answer: a true sentence that does not answer the question is none."""
+
+import re
+from dataclasses import dataclass
+
+from rag.answering import forms
+from rag.answering.targets import Target
+from rag.inference.models import Models
+from rag.library.store import Store
+from rag.records import Status
+from rag.retrieval import fitted
+from rag.retrieval.evidence import Finding, aspect_of, is_keywords, wants_number
+from rag.retrieval.naming import absent_names
+from rag.retrieval.spelling import is_ordinary
+from rag.text.naming import full_text
+from rag.text.quantities import quantities
+from rag.text.voice import text_of
+from rag.text.words import content_words, names, overlap, stems
+
+# The thing asked for: "learning rate" in "What learning rate does X use?".
+_SOUGHT = re.compile(
+    r"\b(?:what|which|how many|how much) (?!is|are|was|were|does|do|did)"
+    r"((?:[\w-]+ ){1,4}?)(?:is|are|was|were|does|do|did|has|have|can)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The fitted decision that applies to a target, its signals, and the status if it fails."""
+
+    decision: str
+    signals: fitted.Signals
+    refusal: Status
+
+    @property
+    def is_open(self) -> bool:
+        return fitted.score(self.decision, self.signals) > 0
+
+
+def unknown_names(store: Store, question: str) -> list[str]:
+    """Names in the question that no paper uses."""
+    return [name for name in names(question) if not store.frequency(name)]
+
+
+def gate_for(store: Store, models: Models, target: Target, findings: list[Finding]) -> Gate:
+    question, paper, best = target.question, target.paper, findings[0]
+    aspect = aspect_of(question, paper)
+    keywords, yes_no = is_keywords(question), forms.yes_no_statement(question) is not None
+    margin = max(finding.signals["margin"] for finding in findings[:3])
+    signals = {
+        # The reader was trained on full wh-questions, and says little about other kinds.
+        "margin": 0.0 if keywords or yes_no else margin,
+        "keywords": float(keywords),
+        "yes_no": float(yes_no),
+        "sentence_relevance": max(finding.signals["relevance"] for finding in findings),
+        "sentence_cosine": best.signals["cosine"],
+        "absent_names": float(bool(absent_names(question, paper))),
+    }
+    if target.matched is not None:
+        jargon = [
+            word
+            for word in content_words(question)
+            if not store.frequency(word) and not is_ordinary(models.embedder, word)
+        ]
+        signals |= {
+            **target.matched,
+            "unknown_names": float(bool(unknown_names(store, question))),
+            "unknown_jargon": float(bool(jargon)),
+        }
+        return Gate("found", signals, "not_found")
+    sought = _SOUGHT.search(aspect)
+    answer_names = [name for name in names(f"the {best.answer}") if not overlap(name, question)]
+    signals |= {
+        "aspect_present": overlap(aspect, full_text(paper)),
+        "sought_absent": 1 - overlap(sought[1], text_of(paper, best.span)) if sought else 0.0,
+        "number_missing": float(wants_number(question) and not quantities(best.answer)),
+        "number_given": float(wants_number(question) and bool(quantities(best.answer))),
+        "names_answer": float(bool(answer_names)),
+        "echoes": float(bool(stems(best.answer) & stems(question)) and not answer_names),
+    }
+    return Gate("stated", signals, "not_stated")

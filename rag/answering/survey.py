@@ -1,0 +1,69 @@
+"""The papers that are about a topic, with an honest count of them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rag.answering.targets import Lookup
+from rag.inference.models import Models
+from rag.library.store import Store
+from rag.records import Filters, Paper
+from rag.retrieval import fitted
+from rag.retrieval.fusion import Candidate, rank_papers
+from rag.retrieval.matching import Match, coverage, match
+from rag.text.naming import full_text
+from rag.text.words import content_words, stem
+
+_JUDGED = 16
+_COUNTED = 2000
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`papers` were judged closely. `more` lie beyond them, and only look as good as they do."""
+
+    papers: list[Paper]
+    more: list[Paper]
+
+
+def survey(store: Store, models: Models, lookup: Lookup, filters: Filters) -> Survey:
+    judged = topic_signals(store, models, lookup)
+    scores = {found.paper: fitted.score("on_topic", found.signals) for found in judged}
+    papers = sorted((paper for paper in scores if scores[paper] > 0), key=lambda p: -scores[p])
+    if len(papers) < _JUDGED * 2 / 3:
+        return Survey(papers, [])
+    least = min(found.signals["coverage"] for found in judged if found.paper in papers)
+    floor = min(found.signals["cosine"] for found in judged if found.paper in papers)
+    total = store.count()
+
+    def looks_as_good(found: Candidate) -> bool:
+        enough = coverage(lookup.query, full_text(found.paper), total) >= least
+        return enough and (found.cosine >= floor or _phrase_share(lookup, found.paper) == 1)
+
+    ranked = rank_papers(store, lookup.query, k=_COUNTED, filters=filters)
+    return Survey(papers, [c.paper for c in ranked if c.paper not in scores and looks_as_good(c)])
+
+
+def topic_signals(store: Store, models: Models, lookup: Lookup) -> list[Match]:
+    matches = match(store, models, lookup.query, lookup.ranked[:_JUDGED])
+    best = max((found.signals["close_cosine"] for found in matches), default=0.0)
+    return [
+        Match(
+            found.paper,
+            {
+                **found.signals,
+                "behind_best": best - found.signals["close_cosine"],
+                "phrase": _phrase_share(lookup, found.paper),
+            },
+        )
+        for found in matches
+    ]
+
+
+def _phrase_share(lookup: Lookup, paper: Paper) -> float:
+    """The share of the topic's neighbouring words that are neighbours in the paper too."""
+    wanted = [stem(word) for word in content_words(lookup.query.text)]
+    present = [stem(word) for word in content_words(full_text(paper))]
+    if len(wanted) < 2:
+        return float(set(wanted) <= set(present))
+    pairs = set(pairwise(wanted))
+    return len(pairs & set(pairwise(present))) / len(pairs)

@@ -1,0 +1,55 @@
+"""Yes, no or unclear, from whether the paper's own sentences entail the question's statement."""
+
+from dataclasses import dataclass
+
+from rag.answering.support import log_odds
+from rag.inference.judges import Checker
+from rag.records import Paper, Span, YesNo
+from rag.retrieval import fitted
+from rag.retrieval.evidence import Finding
+from rag.text.voice import background, sentences_of, states_aim, third_person
+
+# Log-odds this close to even, with no sentence that takes a side, leave the question open.
+_TOO_CLOSE = 0.25
+
+
+@dataclass(frozen=True)
+class Stance:
+    """`span` is the sentence that takes the clearest side."""
+
+    signals: fitted.Signals
+    leanings: dict[Span, float]
+
+    @property
+    def verdict(self) -> YesNo:
+        score = fitted.score("yes", self.signals)
+        if abs(score) < _TOO_CLOSE and max(map(abs, self.leanings.values())) < 2:
+            return "unclear"
+        return "yes" if score > 0 else "no"
+
+    @property
+    def span(self) -> Span:
+        """The most relevant sentence, unless another takes the verdict's side far more clearly."""
+        sign = {"yes": 1, "no": -1, "unclear": 0}[self.verdict]
+        spans = list(self.leanings)
+        return max(spans, key=lambda span: sign * self.leanings[span] - 2 * spans.index(span))
+
+
+def take_stance(checker: Checker, statement: str, paper: Paper, findings: list[Finding]) -> Stance:
+    """Abstracts open with the belief that they go on to test, so openings are not consulted."""
+    results = [
+        finding.span
+        for finding in findings
+        if finding.span not in background(paper) and not states_aim(paper, finding.span)
+    ] or [findings[0].span]
+    spans = list(dict.fromkeys([*results[:2], sentences_of(paper)[-1]]))
+    each = [checker.entailment(third_person(paper, span), statement) for span in spans]
+    together = checker.entailment(" ".join(third_person(paper, s) for s in sorted(spans)), statement)
+    signals = {
+        "entails": log_odds(together.entails),
+        "contradicts": log_odds(together.contradicts),
+        "most_entails": log_odds(max(one.entails for one in each)),
+        "most_contradicts": log_odds(max(one.contradicts for one in each)),
+    }
+    leanings = [log_odds(one.entails) - log_odds(one.contradicts) for one in each]
+    return Stance(signals, dict(zip(spans, leanings, strict=True)))

@@ -1,0 +1,85 @@
+"""Whose statement a sentence is: the authors' own, or the background that they start from."""
+
+import re
+from functools import lru_cache
+
+from rag.records import Paper, Span
+from rag.text.naming import short_name
+from rag.text.sentences import split_sentences
+from rag.text.words import find_phrase
+
+FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us)\b")
+PRIOR_WORK = re.compile(
+    r"\b(?:existing|previous(?:ly)?|prior|earlier|current|conventional(?:ly)?|traditional(?:ly)?|"
+    r"standard|typical(?:ly)?|usually|common(?:ly)?|recent(?:ly)?|past|popular)\b",
+    re.IGNORECASE,
+)
+_THIS_PAPER = r"(?:this|the present) (?:paper|work|study|article|research|review|trial|report)"
+_OWN = re.compile(rf"\b(?:we|our|here|{_THIS_PAPER}|the proposed)\b", re.IGNORECASE)
+_INTRODUCES = re.compile(r"\b(?:propos|introduc|present|develop|design|construct)", re.IGNORECASE)
+_AIM = re.compile(
+    r"\?$|^To \w+ [^,]*$|\b(?:whether|aim(?:s|ed)?|objectives?|purpose|hypothesi[sz]ed?|sought)\b",
+    re.IGNORECASE,
+)
+_OUR_METHOD = re.compile(
+    r"\b(?:our(?: proposed| new| novel)?|the proposed) "
+    r"(?:method|approach|model|framework|algorithm|technique|system|solution|benchmark)\b(?!,|-)",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(
+    rf"^(?:(?:in {_THIS_PAPER}|here|to (?:this end|(?:address|tackle|overcome|solve|achieve|do) "
+    r"(?:this|these|that|so)(?: \w+)?)|specifically|in particular|particularly|moreover|furthermore|"
+    r"additionally|in addition|finally|lastly|however|thus|therefore|hence|consequently|notably|"
+    r"importantly|interestingly|surprisingly|remarkably|overall|besides|then|first|second)"
+    r"(?:, | (?=we )))+",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1024)
+def sentences_of(paper: Paper) -> list[Span]:
+    return split_sentences(paper.text)
+
+
+def text_of(paper: Paper, span: Span) -> str:
+    return paper.text[span.start : span.end]
+
+
+@lru_cache(maxsize=1024)
+def background(paper: Paper) -> list[Span]:
+    """The sentences before the authors first speak of their own work.
+
+    An abstract that never does, or only at its end, reports its findings impersonally.
+    """
+    spans = sentences_of(paper)
+    first = next((n for n, span in enumerate(spans) if _is_own(paper, span)), 0)
+    return spans[:first] if first < len(spans) - 1 else []
+
+
+def contribution(paper: Paper) -> Span | None:
+    """The sentence that best says what the paper does."""
+    own = sentences_of(paper)[len(background(paper)) :]
+    name = short_name(paper)
+    named = [span for span in own if name and find_phrase(name, text_of(paper, span))]
+    introducing = [span for span in own[:3] if _INTRODUCES.search(text_of(paper, span))]
+    return next(iter(named or introducing or own), None)
+
+
+def states_aim(paper: Paper, span: Span) -> bool:
+    """Whether the sentence poses the paper's question, and so reports nothing."""
+    return _AIM.search(text_of(paper, span)) is not None
+
+
+def third_person(paper: Paper, span: Span) -> str:
+    """The sentence as someone else would put it, without the words that link it to the last."""
+    text = _LEAD_IN.sub("", text_of(paper, span))
+    if (name := short_name(paper)) and not find_phrase(name, text):
+        text = _OUR_METHOD.sub(lambda _: name, text)
+    text = re.sub(r"\b[Ww]e\b|\bus\b", "the authors", text)
+    text = re.sub(r"\b[Oo]ur\b", "their", text)
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+
+
+def _is_own(paper: Paper, span: Span) -> bool:
+    text, name = text_of(paper, span), short_name(paper)
+    return bool(_OWN.search(text) or (name and name in text))

@@ -1,0 +1,190 @@
+"""Fit every threshold of answering and checking, and write rag/retrieval/fitted.json.
+
+It uses only the model-labelled fit_* sets in scripts/eval and PubMedQA's first 295 questions,
+none of which a reported figure uses. docs/quality.md says how to build the three libraries.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from rag.answering import forms
+from rag.answering.draft import readings
+from rag.answering.gates import gate_for
+from rag.answering.survey import topic_signals
+from rag.answering.targets import best_matches, find_targets, look_up
+from rag.answering.verdict import take_stance
+from rag.inference.models import Models
+from rag.library.store import Store
+from rag.records import NO_FILTERS, Paper
+from rag.retrieval import fitted
+from rag.retrieval.evidence import find_evidence
+from rag.settings import load_settings
+from rag.text.voice import text_of
+
+SETS = Path(__file__).parent / "eval"
+PUBMEDQA_FITTED = 295
+Row = dict[str, Any]
+Example = tuple[fitted.Signals, bool]
+
+# How much worse a wrong "yes" is than a wrong "no", for each decision.
+COSTS = {
+    "paper": 1.0,
+    "sentence": 1.0,
+    "stated": 1.0,
+    "found": 1.5,
+    "on_topic": 1.0,
+    "yes": 1.0,
+    "supported": 3.0,
+}
+
+
+class Asked(NamedTuple):
+    store: Store
+    row: Row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--large", type=Path, required=True, help="library of ICLR 2023")
+    parser.add_argument("--small", type=Path, required=True, help="library of its first 60")
+    parser.add_argument("--pubmedqa", type=Path, required=True, help="library of PubMedQA")
+    parser.add_argument("--pubmedqa-questions", type=Path, required=True)
+    parser.add_argument("--only", nargs="+", choices=COSTS, default=list(COSTS))
+    args = parser.parse_args()
+    models = Models(load_settings())
+
+    def asked(library: Path, rows: Path) -> list[Asked]:
+        store = Store.open(library, models.embedder)
+        lines = rows.read_text(encoding="utf-8").splitlines()
+        return [Asked(store, json.loads(line)) for line in lines]
+
+    questions = asked(args.large, SETS / "fit_questions.jsonl")
+    questions += asked(args.small, SETS / "fit_small_questions.jsonl")
+    clinical = asked(args.pubmedqa, args.pubmedqa_questions)[:PUBMEDQA_FITTED]
+    # Later decisions are fitted on what the earlier ones select.
+    examples = {
+        "paper": paper_examples(models, questions),
+        "sentence": sentence_examples(models, questions),
+        "stated": gate_examples(models, questions, "stated"),
+        "found": gate_examples(models, questions + clinical[:30], "found"),
+        "on_topic": topic_examples(models, questions),
+        "yes": stance_examples(models, questions + clinical),
+        "supported": support_examples(models, asked(args.large, SETS / "fit_claims.jsonl")),
+    }
+    weights = fitted.load_weights()
+    for decision in args.only:
+        weights[decision] = fit(decision, list(examples[decision]))
+        fitted.WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+
+
+def fit(decision: str, examples: Sequence[Example]) -> dict[str, float]:
+    names = list(examples[0][0])
+    x = np.array([[signals[name] for name in names] for signals, _ in examples])
+    y = np.array([label for _, label in examples])
+    scaler = StandardScaler()
+    model = LogisticRegression(C=0.5, class_weight={False: COSTS[decision], True: 1.0})
+    pipeline = make_pipeline(scaler, model)
+    unseen = cross_val_predict(pipeline, x, y, cv=5, method="decision_function")
+    print(
+        f"{decision}: {y.sum()} of {len(y)} true; cross-validated AUC {roc_auc_score(y, unseen):.3f},"
+        f" true passed {(unseen[y] > 0).mean():.3f}, false passed {(unseen[~y] > 0).mean():.3f}",
+        file=sys.stderr,
+    )
+    pipeline.fit(x, y)
+    slopes = model.coef_[0] / scaler.scale_
+    values = [model.intercept_[0] - slopes @ scaler.mean_, *slopes]
+    return {name: round(float(v), 4) for name, v in zip(["bias", *names], values, strict=True)}
+
+
+def holds(phrases: Sequence[str], text: str) -> bool:
+    return any(phrase.casefold() in text.casefold() for phrase in phrases)
+
+
+def source_of(store: Store, row: Row) -> Paper:
+    found = store.get(paper for paper, _ in store.keyword_search(row["sources"][:1], k=5))
+    return next(paper for paper in found or store.papers() if holds(row["sources"], paper.text))
+
+
+def paper_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
+    for store, row in questions:
+        if row["kind"] in ("fact", "yesno"):
+            lookup = look_up(store, models, row["question"], NO_FILTERS)
+            matches = [] if lookup.mentions else best_matches(store, models, lookup)
+            labels = [holds(row["sources"], found.paper.text) for found in matches]
+            if any(labels) and len(matches) > 1:
+                # Each right paper against each wrong one: only the order matters here.
+                right = matches[labels.index(True)].signals
+                for found, label in zip(matches, labels, strict=True):
+                    if not label:
+                        yield from contrast(right, found.signals)
+
+
+def sentence_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
+    for store, row in questions:
+        if row["kind"] == "fact":
+            paper = source_of(store, row)
+            findings = find_evidence(models, row["question"], paper)
+            right = [f for f in findings if holds(row["answer"][0], text_of(paper, f.span))]
+            for other in findings:
+                if 0 < len(right) < 3 and other not in right:
+                    yield from contrast(right[0].signals, other.signals)
+
+
+def contrast(better: fitted.Signals, worse: fitted.Signals) -> Iterator[Example]:
+    yield {name: better[name] - worse[name] for name in better}, True
+    yield {name: worse[name] - better[name] for name in better}, False
+
+
+def gate_examples(models: Models, questions: list[Asked], decision: str) -> Iterator[Example]:
+    for store, row in questions:
+        if row["kind"] in ("fact", "yesno", "unanswerable") and not forms.wants_list(row["question"]):
+            lookup = look_up(store, models, row["question"], NO_FILTERS)
+            for target in find_targets(store, models, lookup, NO_FILTERS)[:1]:
+                findings = find_evidence(models, target.question, target.paper)
+                gate = gate_for(store, models, target, findings)
+                right = holds(row["sources"], target.paper.text)
+                if gate.decision == decision and (right or row["kind"] == "unanswerable"):
+                    yield gate.signals, right
+
+
+def topic_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
+    for store, row in questions:
+        absent = row.get("subkind") == "not_covered" and forms.wants_list(row["question"])
+        if row["kind"] == "list" or absent:
+            lookup = look_up(store, models, forms.topic_of(row["question"]), NO_FILTERS)
+            for found in topic_signals(store, models, lookup):
+                if not holds(row["also_ok"], found.paper.text):
+                    yield found.signals, holds(row["sources"], found.paper.text)
+
+
+def stance_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
+    for store, row in questions:
+        if row["kind"] == "yesno" and (statement := forms.yes_no_statement(row["question"])):
+            paper = source_of(store, row)
+            findings = find_evidence(models, row["question"], paper)
+            stance = take_stance(models.checker, statement, paper, findings)
+            yield stance.signals, row["verdict"] == "yes"
+
+
+def support_examples(models: Models, claims: list[Asked]) -> Iterator[Example]:
+    for store, row in claims:
+        if row["subkind"] != "other_paper":
+            results = [one for one, _ in readings(models, row["claim"], source_of(store, row))]
+            if unfaulted := [one for one in results if not one.faulted]:
+                best = max(unfaulted, key=lambda one: one.signals["entails"])
+                yield best.signals, row["label"] == "supported"
+
+
+if __name__ == "__main__":
+    main()
