@@ -199,6 +199,9 @@ class Row:
     cells: tuple[Claim | None, ...]
 
 
+DEFAULT_COLUMNS = ("Problem", "Method", "Result")
+
+
 @dataclass(frozen=True)
 class Table:
     columns: tuple[str, ...]

@@ -97,7 +97,7 @@ def fit(decision: str, examples: Sequence[Example]) -> dict[str, float]:
     pipeline = make_pipeline(scaler, model)
     unseen = cross_val_predict(pipeline, x, y, cv=5, method="decision_function")
     print(
-        f"{decision}: {y.sum()} of {len(y)} true; cross-validated AUC {roc_auc_score(y, unseen):.3f},"
+        f"{decision}: {y.sum()} of {len(y)} true; held-out AUC {roc_auc_score(y, unseen):.3f},"
         f" true passed {(unseen[y] > 0).mean():.3f}, false passed {(unseen[~y] > 0).mean():.3f}",
         file=sys.stderr,
     )
@@ -148,7 +148,9 @@ def contrast(better: fitted.Signals, worse: fitted.Signals) -> Iterator[Example]
 
 def gate_examples(models: Models, questions: list[Asked], decision: str) -> Iterator[Example]:
     for store, row in questions:
-        if row["kind"] in ("fact", "yesno", "unanswerable") and not forms.wants_list(row["question"]):
+        if row["kind"] in ("fact", "yesno", "unanswerable") and not forms.wants_list(
+            row["question"]
+        ):
             lookup = look_up(store, models, row["question"], NO_FILTERS)
             for target in find_targets(store, models, lookup, NO_FILTERS)[:1]:
                 findings = find_evidence(models, target.question, target.paper)

@@ -124,7 +124,7 @@ def is_pinned_version(package: str) -> bool:
 
 
 def pip_install(*arguments: str) -> bool:
-    command = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     return subprocess.run([*command, "--constraint", CONSTRAINTS, *arguments]).returncode == 0
 
 

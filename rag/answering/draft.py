@@ -49,7 +49,11 @@ def check_claim(store: Store, models: Models, claim: str) -> Check:
     statement = require_question(models.embedder, bare, what="sentence")
     cited = {key: store.find(key) for key in _keys(claim)}
     unknown = tuple(key for key, paper in cited.items() if paper is None)
-    papers = [paper for paper in cited.values() if paper] if cited else _nearest(store, models, statement)
+    papers = (
+        [paper for paper in cited.values() if paper]
+        if cited
+        else _nearest(store, models, statement)
+    )
     if readable := [paper for paper in papers if paper.text]:
         check = _check_against(models, statement, readable)
     else:
@@ -97,14 +101,18 @@ def _settle(results: list[tuple[Support, list[Span]]]) -> tuple[Support, list[Sp
 def _nearest(store: Store, models: Models, statement: str) -> list[Paper]:
     lookup = look_up(store, models, statement, NO_FILTERS)
     named = [mention.paper for mention in lookup.mentions if mention.own]
-    close = [c.paper for c in lookup.ranked[:3] if c.score >= _CLOSE_SECOND * lookup.ranked[0].score]
+    close = [
+        c.paper for c in lookup.ranked[:3] if c.score >= _CLOSE_SECOND * lookup.ranked[0].score
+    ]
     return list(dict.fromkeys(named + close))[:3]
 
 
 def _keys(sentence: str) -> list[str]:
-    keys = []
+    keys: list[str] = []
     for found in _CITATION.finditer(sentence):
-        keys += _PANDOC_KEY.findall(found["pandoc"]) if found["pandoc"] else found["latex"].split(",")
+        keys += (
+            _PANDOC_KEY.findall(found["pandoc"]) if found["pandoc"] else found["latex"].split(",")
+        )
     return [key.strip() for key in keys if key.strip()]
 
 

@@ -5,22 +5,25 @@ import re
 _FLAGS = re.IGNORECASE
 PAPERS = r"(?:papers?|works?|studies|study|articles?|abstracts?|publications?|research|literature)"
 _PLURAL_PAPERS = r"(?:papers|works?|studies|articles|abstracts|publications|research|literature)"
-_AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|should|will|would|may|must)"
+AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|should|will|would|may|must)"
 _WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
 
-_YES_NO = re.compile(rf"(?:^|[.:;,?—–]\s*|--)({_AUXILIARY}(?:n['’]t)?) (?=[^.:;?]*\W*$)", _FLAGS)
+_YES_NO = re.compile(rf"(?:^|[.:;,?—–]\s*|--)({AUXILIARY}(?:n['’]t)?) (?=[^.:;?]*\W*$)", _FLAGS)
 _SUMMARY = re.compile(r"\b(?:summari[sz]e|summary|overview|survey of|what has been done)\b", _FLAGS)
 _LISTING = re.compile(
     rf"\b(?:which|what|any|list|find|show|name|are there|is there|how many)\b(?: \S+){{0,4}}? "
     rf"{_PLURAL_PAPERS}\b(?<!does it work)|^(?:\S+ ){{0,2}}{_PLURAL_PAPERS} (?:on|about|that|by)\b",
     _FLAGS,
 )
-_HOW_IT_WORKS = re.compile(r"\b(?:what|which) (?:\S+ ){0,3}works\b(?! (?:are|were|do|have))", _FLAGS)
+_HOW_IT_WORKS = re.compile(
+    r"\b(?:what|which) (?:\S+ ){0,3}works\b(?! (?:are|were|do|have))", _FLAGS
+)
 _REQUEST_WORDS = re.compile(
     rf"\b(?:{_SUMMARY.pattern}|{_PLURAL_PAPERS}|paper|how many|which|what|are there|is there|any|"
     r"list(?: them)?|find|show|give|me|please|short|brief|all|findings|do we have|do i have|"
-    r"(?:in|of|from) (?:the|my|this) library|library|these|here|there|say|"
+    r"(?:in|of|from) (?:the|my|this) (?:library|collection)|library|them|these|here|there|say|"
     r"(?:is|are) about|deals? with|looks? at|focus(?:es)? on|propose ways to|"
+    r"holds?|contains?|ha(?:s|ve)|in total|altogether|"
     r"study|address(?:es)?|tackles?|involves?|discuss(?:es)?|mentions?|covers?|uses?)\b",
     _FLAGS,
 )
@@ -83,6 +86,11 @@ def compares(question: str) -> bool:
     return _COMPARING.search(question) is not None
 
 
+def asks_of_each(question: str) -> bool:
+    several = re.search(r"\b(?:they|their|them|these|those|both|all|every)\b", question, _FLAGS)
+    return bool(several or compares(question)) and not asks_which_paper(question)
+
+
 def asks_of_two_papers(question: str) -> bool:
     return _TWO_PAPERS.search(question) is not None
 
@@ -101,3 +109,25 @@ def split_questions(question: str) -> list[str]:
 def wants_overview(aspect: str) -> bool:
     """Whether, the paper's name aside, the question is only "What is ...?"."""
     return _OVERVIEW.match(aspect) is not None
+
+
+def wants_count(question: str) -> bool:
+    return re.match(rf"how many (?:\S+ ){{0,3}}{PAPERS}\b", question, _FLAGS) is not None
+
+
+def asks_which_paper(question: str) -> bool:
+    return (
+        re.match(rf"(?:which|what) (?:{PAPERS}|one|method|of|is)\b(?<!what is)", question, _FLAGS)
+        is not None
+    )
+
+
+def starts_question(text: str) -> bool:
+    return re.match(rf"(?:{_WH}|{AUXILIARY})\b", text, _FLAGS) is not None
+
+
+def paper_described(question: str) -> str | None:
+    """The X of "the paper on X" or "the X paper"."""
+    after = re.search(rf"\b{PAPERS} (?:on|about|that|which|called|titled) (.+)", question, _FLAGS)
+    found = after or re.search(rf".*\bthe (.+?) {PAPERS}\b", question, _FLAGS)
+    return re.sub(r"(?: published| appear)?\W*$", "", found[1]) if found else None

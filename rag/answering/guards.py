@@ -31,7 +31,9 @@ _UNIVERSAL_SOURCE = re.compile(
     re.IGNORECASE,
 )
 _HEDGE = re.compile(r"\b(?:may|might|could|possibly|potentially)\b")
-_HEDGE_KEPT = re.compile(rf"{_HEDGE.pattern}|\b(?:can|suggest\w*|possibl\w+|potential|likely|seems?)\b")
+_HEDGE_KEPT = re.compile(
+    rf"{_HEDGE.pattern}|\b(?:can|suggest\w*|possibl\w+|potential|likely|seems?)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,11 @@ def _numbers(statement: str, evidence: str) -> Iterator[Fault]:
 
 
 def _is_moved(
-    quantity: Quantity, claimed: list[Quantity], statement: str, given: list[Quantity], evidence: str
+    quantity: Quantity,
+    claimed: list[Quantity],
+    statement: str,
+    given: list[Quantity],
+    evidence: str,
 ) -> bool:
     """Whether the words beside a number belong, in the source, to another number of its kind."""
     beside = _neighbours(quantity, claimed, statement)

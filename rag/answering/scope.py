@@ -13,7 +13,9 @@ _RANGE = re.compile(
     rf"\b{_PUBLISHED}(?:between|from|in) ((?:19|20)\d\d) ?(?:and|to|-|–|\.\.) ?{_YEAR}", re.I
 )
 _LIMIT = re.compile(rf"\b{_PUBLISHED}(since|after|before|until|up to) {_YEAR}", re.I)
-_ONWARDS = re.compile(rf"\b{_PUBLISHED}(?:from|in) {_YEAR} (?:on(?:wards?)?|or later)\b(?! \w)", re.I)
+_ONWARDS = re.compile(
+    rf"\b{_PUBLISHED}(?:from|in) {_YEAR} (?:on(?:wards?)?|or later)\b(?! \w)", re.I
+)
 _IN_YEAR = re.compile(rf"\b{_PUBLISHED}(?:in|from) {_YEAR}|\b{_YEAR}(?= (?:\w+ )?{PAPERS}\b)", re.I)
 _PERSON = r"[^\W\d_][\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,3}"
 _AUTHOR = re.compile(

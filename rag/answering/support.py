@@ -26,7 +26,7 @@ _NAMED_WORK = re.compile(r"^The (?:[\w-]+ ){1,5}?(?:paper|study|authors)\b")
 
 @dataclass(frozen=True)
 class Support:
-    """`faulted` says that a definite fault settled it, rather than the fitted score of `signals`."""
+    """`faulted` says that a definite fault settled it, and not the fitted score of `signals`."""
 
     verdict: Verdict
     reason: str | None

@@ -1,20 +1,23 @@
 """The papers that are about a topic, with an honest count of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from rag.answering.targets import Lookup
 from rag.inference.models import Models
 from rag.library.store import Store
-from rag.records import Filters, Paper
+from rag.records import Coverage, Filters, Paper
 from rag.retrieval import fitted
 from rag.retrieval.fusion import Candidate, rank_papers
 from rag.retrieval.matching import Match, coverage, match
+from rag.retrieval.naming import Mention
 from rag.text.naming import full_text
 from rag.text.words import content_words, stem
 
 _JUDGED = 16
 _COUNTED = 2000
+_FEW = 2
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,15 @@ class Survey:
     papers: list[Paper]
     more: list[Paper]
 
+    def coverage(self, shown: Sequence[Paper]) -> Coverage:
+        rest = tuple(paper for paper in self.papers + self.more if paper not in shown)
+        return Coverage(len(shown), len(shown) + len(rest), not self.more, rest)
+
 
 def survey(store: Store, models: Models, lookup: Lookup, filters: Filters) -> Survey:
+    named = [mention for mention in lookup.mentions if mention.own]
+    if named and _names_only(lookup, named):
+        return Survey([mention.paper for mention in named], [])
     judged = topic_signals(store, models, lookup)
     scores = {found.paper: fitted.score("on_topic", found.signals) for found in judged}
     papers = sorted((paper for paper in scores if scores[paper] > 0), key=lambda p: -scores[p])
@@ -67,3 +77,11 @@ def _phrase_share(lookup: Lookup, paper: Paper) -> float:
         return float(set(wanted) <= set(present))
     pairs = set(pairwise(wanted))
     return len(pairs & set(pairwise(present))) / len(pairs)
+
+
+def _names_only(lookup: Lookup, named: Sequence[Mention]) -> bool:
+    """Whether the topic is just the names of papers, and none a term that many papers use."""
+    text = lookup.query.text
+    spelt = " ".join(text[slice(*mention.span)] for mention in named)
+    rare = min(lookup.query.frequencies.values()) <= _FEW
+    return rare and set(content_words(text)) <= set(content_words(spelt))

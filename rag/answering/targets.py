@@ -18,6 +18,7 @@ from rag.text.words import content_words
 _CANDIDATES = 60
 _NAMED_CANDIDATES = 10
 _MOST_TARGETS = 4
+_MOST_PICKED = 12
 _JOINER = r"(?:,| and| or| with| versus| vs\.?| from| to)+ (?:(?:in|of|the) )*"
 
 
@@ -66,11 +67,28 @@ def find_targets(store: Store, models: Models, lookup: Lookup, filters: Filters)
         if other := _described_beside(store, models, text, subject, filters):
             return [Target(subject.paper, forms.without_comparing(text)), other]
         return [Target(subject.paper, text)]
+    if picked := _picked(store, models, lookup, filters):
+        return picked
     if forms.asks_of_two_papers(text):
         question = forms.without_comparing(text)
         ranked = look_up(store, models, question, filters).ranked
         return [Target(found.paper, question) for found in ranked[:2] if found.score > 0.5]
     return [Target(m.paper, text, m.signals) for m in best_matches(store, models, lookup)[:1]]
+
+
+def _picked(store: Store, models: Models, lookup: Lookup, filters: Filters) -> list[Target]:
+    """Papers that the user picked, or referred back to, are as good as named."""
+    text = lookup.query.text
+    papers = [found.paper for found in lookup.ranked]
+    if not filters.papers or not papers:
+        return []
+    if len(papers) == 1:
+        return [Target(papers[0], text)]
+    if forms.asks_of_each(text):
+        return [Target(paper, forms.without_comparing(text)) for paper in papers[:_MOST_PICKED]]
+    if len(papers) <= _MOST_TARGETS:
+        return [Target(best_matches(store, models, lookup)[0].paper, text)]
+    return []
 
 
 def _for_each_part(

@@ -44,7 +44,9 @@ def take_stance(checker: Checker, statement: str, paper: Paper, findings: list[F
     ] or [findings[0].span]
     spans = list(dict.fromkeys([*results[:2], sentences_of(paper)[-1]]))
     each = [checker.entailment(third_person(paper, span), statement) for span in spans]
-    together = checker.entailment(" ".join(third_person(paper, s) for s in sorted(spans)), statement)
+    together = checker.entailment(
+        " ".join(third_person(paper, s) for s in sorted(spans)), statement
+    )
     signals = {
         "entails": log_odds(together.entails),
         "contradicts": log_odds(together.contradicts),

@@ -30,8 +30,10 @@ from rag.inference.models import Models
 from rag.library.doctor import Finding
 from rag.library.locations import list_libraries
 from rag.readers.decoding import decode
+from rag.records import DEFAULT_COLUMNS
 
 __all__ = [
+    "DEFAULT_COLUMNS",
     "FORMATS",
     "SEARCH_ROLES",
     "Exportable",

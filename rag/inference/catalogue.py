@@ -13,7 +13,7 @@ ROLES = ("embedder", "matcher", "ranker", "reader", "checker", "llm")
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSpec:
-    """A catalogue entry. A language model has a ready `gguf`, a `quantization` to build, or both."""
+    """A catalogue entry. A language model has a `gguf`, a `quantization` to build, or both."""
 
     name: str
     role: str

@@ -26,13 +26,15 @@ def download_checkpoint(
 def download_file(
     repo: str, name: str, folder: Path, on_progress: OnProgress, *, revision: str | None = None
 ) -> Path:
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(**options)
 
         def display(self, *_: Any, **__: Any) -> None:
             if name.endswith((".safetensors", ".gguf")):
-                on_progress(Progress(f"Downloading {repo}", self.n, self.total, "bytes"))
+                total = int(self.total) if self.total else None
+                on_progress(Progress(f"Downloading {repo}", int(self.n), total, "bytes"))
 
     return Path(
         huggingface_hub.hf_hub_download(

@@ -54,7 +54,7 @@ class Encoder:
             part.truncate(room // 2)
             room -= len(part)
         longest.truncate(room)
-        return self._tokenizer.post_process(*parts)
+        return self._tokenizer.post_process(parts[0], parts[1] if shorter else None)
 
     def run(self, encodings: Sequence[Encoding]) -> list[NDArray[np.float32]]:
         with ThreadPoolExecutor(self._workers) as pool:

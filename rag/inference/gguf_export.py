@@ -64,7 +64,7 @@ def _stored_form(weight: torch.Tensor) -> torch.Tensor:
 
 def _interleave_rotary_halves(weight: torch.Tensor, heads: int) -> torch.Tensor:
     """Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbours."""
-    halves = weight.unflatten(0, (heads, 2, -1))
+    halves = torch.unflatten(weight, 0, (heads, 2, -1))
     return halves.transpose(1, 2).flatten(0, 2)
 
 

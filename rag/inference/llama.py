@@ -70,7 +70,7 @@ class Llama:
         )
 
     def tokenize_template(self, text: str) -> list[int]:
-        return self._model.tokenize(text.encode(), add_bos=False, special=True)
+        return list(self._model.tokenize(text.encode(), add_bos=False, special=True))
 
     def tokenize_text(self, text: str) -> list[int]:
         """Tokens for untrusted text, none of which is a control token."""
@@ -90,14 +90,15 @@ class Llama:
         return bool(llama_cpp.llama_vocab_is_eog(self._model.vocab, token))
 
     def evaluate(self, tokens: Sequence[int], *, outputs: int = 1) -> NDArray[np.float32]:
-        """Append tokens, and give the logits after each of the last `outputs`, until the next call."""
+        """Append tokens. The logits after each of the last `outputs` hold until the next call."""
         batch = self._batch.batch
         self._batch.set_batch(tokens, n_past=self.length, logits_all=False)
         for n in range(len(tokens) - outputs, len(tokens)):
             batch.logits[n] = True
         self._context.decode(self._batch)
         self.length += len(tokens)
-        return np.ctypeslib.as_array(self._context.get_logits(), (outputs, self._model.n_vocab()))
+        logits = llama_cpp.llama_get_logits(self._context.ctx)
+        return np.ctypeslib.as_array(logits, (outputs, self._model.n_vocab()))
 
     def rewind(self, length: int) -> bool:
         """Forget all but the first tokens. Recurrent models cannot, and answer `False`."""
@@ -122,7 +123,8 @@ class Llama:
         return self.length > 0
 
     def _plain_tokens(self, text: str) -> list[int]:
-        return self._model.tokenize(text.encode(errors="replace"), add_bos=False, special=False)
+        data = text.encode(errors="replace")
+        return list(self._model.tokenize(data, add_bos=False, special=False))
 
     def _piece(self, token: int) -> bytes:
         buffer = ctypes.create_string_buffer(_LONGEST_TOKEN_BYTES)

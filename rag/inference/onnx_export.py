@@ -22,7 +22,7 @@ class _Graph(torch.nn.Module):
     def __init__(self, source: Path, role: str) -> None:
         super().__init__()
         self.role = role
-        options = {"dtype": torch.float32, "attn_implementation": "eager"}
+        options: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager"}
         self.model: Any
         if role == "reader":
             self.model = AutoModelForQuestionAnswering.from_pretrained(source, **options)

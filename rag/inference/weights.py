@@ -81,7 +81,7 @@ class Weights:
     def _download(self, folder: Path, on_progress: OnProgress) -> Path | None:
         """The ready GGUF where there is one; otherwise the checkpoint is left in `folder`."""
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        from huggingface_hub.errors import HTTPError
+        from huggingface_hub.errors import HTTPError  # type: ignore[attr-defined]
 
         from rag.inference import download
 

@@ -6,7 +6,7 @@ Each record goes to its parser alone, so that it has a line number and cannot da
 import re
 from collections.abc import Iterator, Mapping
 
-import rispy  # type: ignore[import-untyped]
+import rispy
 
 from rag.readers.authors import given_first, initials_first
 from rag.readers.entries import Broken, Entry

@@ -17,7 +17,7 @@ class Fusion:
     """The defaults come from `scripts/bench_retrieval.py --tune`, on SciFact's train queries."""
 
     vector_weight: float = 0.5
-    title_weight: float = 1.0
+    title_weight: float = 3.0
 
 
 DEFAULT_FUSION = Fusion()

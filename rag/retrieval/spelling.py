@@ -13,7 +13,23 @@ _SHORTEST_WORD = 4
 # A shorter coined name is one letter from too many others: AutoGAN is not AutoDAN.
 _SHORTEST_NAME = 8
 _TWO_SLIPS_FROM = 10
-_ENDINGS = ("", "s", "es", "ed", "d", "ing", "er", "ers", "r", "ly", "ie", "y", "ness", "rs", "able")
+_ENDINGS = (
+    "",
+    "s",
+    "es",
+    "ed",
+    "d",
+    "ing",
+    "er",
+    "ers",
+    "r",
+    "ly",
+    "ie",
+    "y",
+    "ness",
+    "rs",
+    "able",
+)
 
 
 def respell(store: Store, embedder: Embedder, text: str) -> str:

@@ -89,7 +89,7 @@ def symbol(name: str) -> str | None:
 
 @lru_cache(maxsize=1)
 def _characters() -> dict[str, str]:
-    from pylatexenc.latex2text import get_default_latex_context_db  # type: ignore[import-untyped]
+    from pylatexenc.latex2text import get_default_latex_context_db
 
     return {
         spec.macroname: spec.simplify_repl

@@ -19,7 +19,9 @@ _UNITS = {
     "minutes": r"min(?:ute)?s?\b",
     "hours": r"h\b|hrs?\b|hours?\b",
 }
-_MEASURES = r"(?:day|week|month|year|bit|byte)s?\b|[kmμµn]?(?:g|m|[lL]|Hz)\b|[KMGT]B\b|[mμµn]s\b|dB\b"
+_MEASURES = (
+    r"(?:day|week|month|year|bit|byte)s?\b|[kmμµn]?(?:g|m|[lL]|Hz)\b|[KMGT]B\b|[mμµn]s\b|dB\b"
+)
 _BOUNDS = {
     "at most": r"up ?to|at most|as (?:much|high|many|large) as|no more than|(?:less|fewer) than|"
     r"under|below|within|a maximum of|<|≤",

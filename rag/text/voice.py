@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rag.records import Paper, Span
 from rag.text.naming import short_name
+from rag.text.quantities import quantities
 from rag.text.sentences import split_sentences
 from rag.text.words import find_phrase
 
@@ -21,6 +22,16 @@ _AIM = re.compile(
     r"\?$|^To \w+ [^,]*$|\b(?:whether|aim(?:s|ed)?|objectives?|purpose|hypothesi[sz]ed?|sought)\b",
     re.IGNORECASE,
 )
+_DIFFICULTY = re.compile(
+    r"\b(?:however|but|yet|despite|unfortunately|remains?|lack|limit|challeng|fail|suffer|difficult|"
+    r"unclear|unknown|problem|costly|expensive|vulnerab|struggl|hinder)",
+    re.IGNORECASE,
+)
+_FINDS = re.compile(
+    r"\b(?:show|demonstrat|find|found|reveal|outperform|achiev|improv|reduc|surpass|prove[sd]?\b|"
+    r"results|conclu|suggest|indicat|observ|significant)",
+    re.IGNORECASE,
+)
 _OUR_METHOD = re.compile(
     r"\b(?:our(?: proposed| new| novel)?|the proposed) "
     r"(?:method|approach|model|framework|algorithm|technique|system|solution|benchmark)\b(?!,|-)",
@@ -28,8 +39,9 @@ _OUR_METHOD = re.compile(
 )
 _LEAD_IN = re.compile(
     rf"^(?:(?:in {_THIS_PAPER}|here|to (?:this end|(?:address|tackle|overcome|solve|achieve|do) "
-    r"(?:this|these|that|so)(?: \w+)?)|specifically|in particular|particularly|moreover|furthermore|"
-    r"additionally|in addition|finally|lastly|however|thus|therefore|hence|consequently|notably|"
+    r"(?:this|these|that|so)(?: \w+)?)|specifically|in particular|particularly|moreover|"
+    r"furthermore|additionally|in addition|finally|lastly|however|thus|therefore|hence|"
+    r"consequently|notably|"
     r"importantly|interestingly|surprisingly|remarkably|overall|besides|then|first|second)"
     r"(?:, | (?=we )))+",
     re.IGNORECASE,
@@ -63,6 +75,34 @@ def contribution(paper: Paper) -> Span | None:
     named = [span for span in own if name and find_phrase(name, text_of(paper, span))]
     introducing = [span for span in own[:3] if _INTRODUCES.search(text_of(paper, span))]
     return next(iter(named or introducing or own), None)
+
+
+def problem(paper: Paper) -> Span | None:
+    """The sentence of the background that says what is wrong or unknown."""
+    opening = background(paper) or sentences_of(paper)[:1]
+    difficult = [span for span in opening if _DIFFICULTY.search(text_of(paper, span))]
+    return next(reversed(difficult or background(paper)), None)
+
+
+def result(paper: Paper) -> Span | None:
+    """The sentence after the contribution that most plainly reports a finding."""
+    first = contribution(paper)
+    later = {span: text_of(paper, span) for span in sentences_of(paper) if first and span > first}
+    weights = {
+        span: min(len(_FINDS.findall(text)), 2) + 2 * any(q.unit for q in quantities(text))
+        for span, text in later.items()
+        if not states_aim(paper, span) and "://" not in text
+    }
+    return max((span for span in weights if weights[span]), key=weights.__getitem__, default=None)
+
+
+def outline(paper: Paper) -> list[Span]:
+    """The sentences that sum a paper up, the most needed first."""
+    first = contribution(paper)
+    if first is None:
+        return []
+    following = next((span for span in sentences_of(paper) if span > first), None)
+    return list(dict.fromkeys(filter(None, (first, result(paper), following, problem(paper)))))
 
 
 def states_aim(paper: Paper, span: Span) -> bool:

@@ -1,0 +1,93 @@
+"""Prose about several papers: grouped by theme, with what each contributes and finds."""
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rag.answering import declining, forms
+from rag.answering.reply import Reply, decline, numbered, stream
+from rag.answering.scope import read_scope
+from rag.answering.survey import Survey, survey
+from rag.answering.targets import look_up
+from rag.answering.writing import restate
+from rag.errors import UsageError
+from rag.inference.models import Models
+from rag.library.store import Store
+from rag.records import Citation, Claim, Event, Filters, Paper, Source
+from rag.retrieval.clustering import cluster, unit
+from rag.retrieval.fusion import paper_vector
+from rag.retrieval.query import require_question
+from rag.retrieval.topic_names import name_groups
+from rag.text.voice import outline
+
+DEFAULT_PAPERS = 10
+_PAPERS_A_THEME = 3
+
+
+def summarize(
+    store: Store, models: Models, topic: str, *, filters: Filters, limit: int = DEFAULT_PAPERS
+) -> Generator[Event, None, None]:
+    started = time.perf_counter()
+    if limit < 1:
+        raise UsageError("A summary needs room for at least one paper.")
+    text = "" if filters.papers and not topic.strip() else topic
+    if text or not filters.papers:
+        text = require_question(models.embedder, topic, what="topic")
+        text, filters = read_scope(store, text, filters)
+    if forms.wants_list(text) or forms.wants_summary(text):
+        text = forms.topic_of(text)
+    reply = summary_of(store, models, text, filters, limit)
+    title = topic.strip() or "Summary of the chosen papers"
+    yield from stream(reply, title, interpreted=None, filters=filters, started=started)
+
+
+def summary_of(
+    store: Store, models: Models, topic: str, filters: Filters, limit: int = DEFAULT_PAPERS
+) -> Reply:
+    """Without a topic, of the papers that pass the filters."""
+    if topic:
+        lookup = look_up(store, models, topic, filters)
+        found = survey(store, models, lookup, filters)
+        if not found.papers:
+            return declining.not_found(store, lookup, filters)
+    elif not (found := Survey(store.papers(filters), [])).papers:
+        return declining.no_papers(filters)
+    readable = [paper for paper in found.papers + found.more if paper.text][:limit]
+    if not readable:
+        return decline("not_stated", declining.silence(found.papers[:3]), found.papers)
+    themes = _themes(store, readable)
+    sources = numbered(themes)
+    return Reply(
+        sources=sources,
+        sentences=tuple(Citation(s.n, *span) for s in sources for span in outline(s.paper)[:2]),
+        claims=(
+            replace(claim, theme=themes[source.paper])
+            for source in sources
+            for claim in _describe(models, source, alone=len(sources) == 1)
+        ),
+        coverage=found.coverage(readable),
+    )
+
+
+def _describe(models: Models, source: Source, *, alone: bool) -> Iterator[Claim]:
+    spans = outline(source.paper)
+    for span in sorted(spans if alone else spans[:2]):
+        yield restate(models, source, span, name_it=True)
+
+
+def _themes(store: Store, papers: Sequence[Paper]) -> dict[Paper, str | None]:
+    """Each paper's theme, in the order of telling. A few papers need none."""
+    if len(papers) <= _PAPERS_A_THEME:
+        return dict.fromkeys(papers)
+    passages = store.vectors(paper.id for paper in papers)
+    vectors = np.array([paper_vector(passages[paper.id]) for paper in papers])
+    count = max(2, round(len(papers) / _PAPERS_A_THEME))
+    rows = sorted(sorted(group) for group in cluster(unit(vectors - vectors.mean(axis=0)), count))
+    groups = [[papers[row] for row in group] for group in rows]
+    return {
+        paper: name[0].upper() + name[1:]
+        for group, name in zip(groups, name_groups(groups), strict=True)
+        for paper in group
+    }
