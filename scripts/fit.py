@@ -1,7 +1,7 @@
 """Fit every threshold of answering and checking, and write rag/retrieval/fitted.json.
 
 It uses only the model-labelled fit_* sets in scripts/eval and PubMedQA's first 295 questions,
-none of which a reported figure uses. docs/quality.md says how to build the three libraries.
+none of which a reported figure uses.
 """
 
 import argparse
@@ -9,9 +9,9 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
+from fit_sets import Asked, holds, load_sets, source_of
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_predict
@@ -21,20 +21,16 @@ from sklearn.preprocessing import StandardScaler
 from rag.answering import forms
 from rag.answering.draft import readings
 from rag.answering.gates import gate_for
-from rag.answering.survey import topic_signals
+from rag.answering.survey import look_up_topic, topic_signals
 from rag.answering.targets import best_matches, find_targets, look_up
 from rag.answering.verdict import take_stance
 from rag.inference.models import Models
-from rag.library.store import Store
-from rag.records import NO_FILTERS, Paper
+from rag.records import NO_FILTERS
 from rag.retrieval import fitted
 from rag.retrieval.evidence import find_evidence
 from rag.settings import load_settings
 from rag.text.voice import text_of
 
-SETS = Path(__file__).parent / "eval"
-PUBMEDQA_FITTED = 295
-Row = dict[str, Any]
 Example = tuple[fitted.Signals, bool]
 
 # How much worse a wrong "yes" is than a wrong "no", for each decision.
@@ -42,45 +38,33 @@ COSTS = {
     "paper": 1.0,
     "sentence": 1.0,
     "stated": 1.0,
-    "found": 1.5,
-    "on_topic": 1.0,
+    "found": 0.8,
+    "topic_found": 0.8,
+    "on_topic": 0.25,
     "yes": 1.0,
     "supported": 3.0,
 }
 
 
-class Asked(NamedTuple):
-    store: Store
-    row: Row
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", type=Path, required=True, help="library of ICLR 2023")
-    parser.add_argument("--small", type=Path, required=True, help="library of its first 60")
-    parser.add_argument("--pubmedqa", type=Path, required=True, help="library of PubMedQA")
-    parser.add_argument("--pubmedqa-questions", type=Path, required=True)
+    parser.add_argument("iclr2023", type=Path, help="JSON Lines of ICLR 2023's papers")
+    parser.add_argument("pubmedqa", type=Path, help="folder of papers.jsonl and questions.jsonl")
+    parser.add_argument("--work", type=Path, required=True, help="folder for the libraries")
     parser.add_argument("--only", nargs="+", choices=COSTS, default=list(COSTS))
     args = parser.parse_args()
     models = Models(load_settings())
-
-    def asked(library: Path, rows: Path) -> list[Asked]:
-        store = Store.open(library, models.embedder)
-        lines = rows.read_text(encoding="utf-8").splitlines()
-        return [Asked(store, json.loads(line)) for line in lines]
-
-    questions = asked(args.large, SETS / "fit_questions.jsonl")
-    questions += asked(args.small, SETS / "fit_small_questions.jsonl")
-    clinical = asked(args.pubmedqa, args.pubmedqa_questions)[:PUBMEDQA_FITTED]
+    sets = load_sets(models, args.iclr2023, args.pubmedqa, args.work)
     # Later decisions are fitted on what the earlier ones select.
     examples = {
-        "paper": paper_examples(models, questions),
-        "sentence": sentence_examples(models, questions),
-        "stated": gate_examples(models, questions, "stated"),
-        "found": gate_examples(models, questions + clinical[:30], "found"),
-        "on_topic": topic_examples(models, questions),
-        "yes": stance_examples(models, questions + clinical),
-        "supported": support_examples(models, asked(args.large, SETS / "fit_claims.jsonl")),
+        "paper": paper_examples(models, sets.questions + sets.shrunk),
+        "sentence": sentence_examples(models, sets.questions),
+        "stated": gate_examples(models, sets.questions, "stated"),
+        "found": gate_examples(models, sets.questions + sets.shrunk + sets.clinical[:30], "found"),
+        "topic_found": topic_examples(models, sets.questions + sets.shrunk),
+        "on_topic": topic_examples(models, sets.questions + sets.shrunk),
+        "yes": stance_examples(models, sets.questions + sets.clinical),
+        "supported": support_examples(models, sets.claims),
     }
     weights = fitted.load_weights()
     for decision in args.only:
@@ -105,15 +89,6 @@ def fit(decision: str, examples: Sequence[Example]) -> dict[str, float]:
     slopes = model.coef_[0] / scaler.scale_
     values = [model.intercept_[0] - slopes @ scaler.mean_, *slopes]
     return {name: round(float(v), 4) for name, v in zip(["bias", *names], values, strict=True)}
-
-
-def holds(phrases: Sequence[str], text: str) -> bool:
-    return any(phrase.casefold() in text.casefold() for phrase in phrases)
-
-
-def source_of(store: Store, row: Row) -> Paper:
-    found = store.get(paper for paper, _ in store.keyword_search(row["sources"][:1], k=5))
-    return next(paper for paper in found or store.papers() if holds(row["sources"], paper.text))
 
 
 def paper_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
@@ -148,11 +123,9 @@ def contrast(better: fitted.Signals, worse: fitted.Signals) -> Iterator[Example]
 
 def gate_examples(models: Models, questions: list[Asked], decision: str) -> Iterator[Example]:
     for store, row in questions:
-        if row["kind"] in ("fact", "yesno", "unanswerable") and not forms.wants_list(
-            row["question"]
-        ):
+        if row["kind"] not in ("list", "followup") and not forms.wants_list(row["question"]):
             lookup = look_up(store, models, row["question"], NO_FILTERS)
-            for target in find_targets(store, models, lookup, NO_FILTERS)[:1]:
+            for target in find_targets(store, models, lookup, NO_FILTERS):
                 findings = find_evidence(models, target.question, target.paper)
                 gate = gate_for(store, models, target, findings)
                 right = holds(row["sources"], target.paper.text)
@@ -164,7 +137,7 @@ def topic_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
     for store, row in questions:
         absent = row.get("subkind") == "not_covered" and forms.wants_list(row["question"])
         if row["kind"] == "list" or absent:
-            lookup = look_up(store, models, forms.topic_of(row["question"]), NO_FILTERS)
+            lookup = look_up_topic(store, models, forms.topic_of(row["question"]), NO_FILTERS)
             for found in topic_signals(store, models, lookup):
                 if not holds(row["also_ok"], found.paper.text):
                     yield found.signals, holds(row["sources"], found.paper.text)

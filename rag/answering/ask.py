@@ -11,7 +11,7 @@ from rag.answering.listing import list_papers
 from rag.answering.reply import Reply, stream
 from rag.answering.scope import read_scope
 from rag.answering.summarize import summary_of
-from rag.answering.survey import survey
+from rag.answering.survey import look_up_topic, survey
 from rag.answering.targets import Lookup, look_up
 from rag.inference.models import Models
 from rag.library.store import Store
@@ -33,8 +33,9 @@ def ask(
     resolved = resolve(store, models, text, history, filters)
     spelt = respell(store, models.embedder, resolved.text)
     within = replace(filters, papers=tuple(p.id for p in resolved.papers) or filters.papers)
-    interpreted = resolved.interpreted or (spelt if spelt != resolved.text else None)
     reply = _route(store, models, spelt, within)
+    respelt = spelt != resolved.text and reply.status != "not_found"
+    interpreted = resolved.interpreted or (spelt if respelt else None)
     yield from stream(reply, question, interpreted=interpreted, filters=filters, started=started)
 
 
@@ -44,7 +45,7 @@ def _route(store: Store, models: Models, text: str, filters: Filters) -> Reply:
     if reply := catalogue.describe_library(store, text, filters):
         return reply
     if forms.wants_list(text):
-        lookup = look_up(store, models, forms.topic_of(text), filters)
+        lookup = look_up_topic(store, models, forms.topic_of(text), filters)
         return list_papers(store, models, lookup, filters, counting=forms.wants_count(text))
     lookup = look_up(store, models, text, filters)
     if fields := catalogue.wanted_fields(text):
@@ -61,6 +62,6 @@ def _paper_meant(store: Store, models: Models, lookup: Lookup, filters: Filters)
     if not papers and len(filters.papers) == 1:
         papers = [found.paper for found in lookup.ranked]
     if not papers and (description := forms.paper_described(lookup.query.text)):
-        described = look_up(store, models, description, filters)
+        described = look_up_topic(store, models, description, filters)
         papers = survey(store, models, described, filters).papers
     return next(iter(papers), None)

@@ -26,6 +26,6 @@ def compare(
 def _cell(store: Store, models: Models, source: Source, question: str) -> Claim | None:
     if part_of := _PARTS.get(question.lower()):
         span = part_of(source.paper)
-        return restate(models, source, span, name_it=False) if span else None
+        return restate(models, source, span) if span else None
     part = read(store, models, Target(source.paper, question), source, one_of_many=False)
     return next(iter(part.claims)) if part else None

@@ -14,7 +14,8 @@ def not_found(store: Store, lookup: Lookup, filters: Filters) -> Reply:
     count = store.count(filters)
     if not count:
         return no_papers(filters)
-    subject = next(iter(unknown_names(store, lookup.query.text)), "that")
+    unknown = unknown_names(store, lookup.query.text)
+    subject = unknown[0] if len(unknown) == 1 else "that"
     searched = f"these {count:,} abstracts" if count > 1 else "this abstract"
     nearest = [found.paper for found in lookup.ranked]
     return decline("not_found", f"Found nothing on {subject} in {searched}.", nearest)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from rag.answering import declining, forms
 from rag.answering.gates import gate_for
 from rag.answering.reply import Reply, numbered
 from rag.answering.targets import Lookup, Target, find_targets
 from rag.answering.verdict import take_stance
-from rag.answering.writing import answer_from, quote_in_context, restate
+from rag.answering.writing import answer_from, describe, quote_in_context
 from rag.inference.models import Models
 from rag.library.store import Store
 from rag.records import Citation, Claim, Coverage, Filters, Source, Span, YesNo
@@ -67,9 +67,7 @@ def read(
         return None
     if target.matched is None and forms.wants_overview(aspect_of(question, paper)):
         spans = outline(paper)[: 1 if one_of_many else 2]
-        return Part(
-            spans, (restate(models, source, span, name_it=span == spans[0]) for span in spans)
-        )
+        return Part(spans, describe(models, source, spans))
     findings = find_evidence(models, question, paper)
     if not gate_for(store, models, target, findings).is_open:
         return None
@@ -77,9 +75,22 @@ def read(
         stance = take_stance(models.checker, statement, paper, findings)
         return Part([stance.span], [quote_in_context(source, stance.span)], stance.verdict)
     name_it = one_of_many or forms.asks_which_paper(question)
-    return Part(
-        [findings[0].span], answer_from(models, source, question, findings, name_it=name_it)
-    )
+    claims = answer_from(models, source, question, findings, name_it=name_it)
+    if one_of_many and forms.is_open_ended(question):
+        claims = _introduced(models, source, claims)
+    return Part([findings[0].span], claims)
+
+
+def _introduced(models: Models, source: Source, claims: Iterator[Claim]) -> Iterator[Claim]:
+    """Papers can be compared only by someone who is told what each one is."""
+    answer = next(claims)
+    spans = outline(source.paper)[:1]
+    if all(Span(each.start, each.end) != spans[0] for each in answer.citations):
+        yield from describe(models, source, spans)
+        yield answer
+    else:
+        yield answer
+        yield from islice(claims, 1)
 
 
 def _distinct(claims: Iterable[Claim]) -> Iterator[Claim]:

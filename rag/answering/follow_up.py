@@ -8,7 +8,7 @@ from rag.answering import forms
 from rag.answering.declining import called
 from rag.answering.gates import gate_for
 from rag.answering.scope import read_scope
-from rag.answering.survey import survey
+from rag.answering.survey import look_up_topic, survey
 from rag.answering.targets import find_targets, look_up
 from rag.errors import UsageError
 from rag.inference.models import Models
@@ -37,7 +37,7 @@ _CLAUSE = re.compile(r"[,;]| (?:if|when|that|because|and (?:what|how|why|which|w
 _AFTER_AUXILIARY = re.compile(rf"\b{forms.AUXILIARY}\b(.*)", re.IGNORECASE)
 _WHICH_OF_THEM = re.compile(rf"^which(?: one)? (?:{forms.AUXILIARY}|uses|gets|works)\b", re.I)
 _ELLIPSIS = re.compile(
-    r"(?:(?:and )?(?:what|how) about|and|same for) (?:(?:on|for|in|with) )?((?:\S+ ?){1,5}?)\W*",
+    r"(?:(?:and )?(?:what|how) about|and|same for) (?:(?:on|for|in|with) )?(\S+(?: \S+){0,4})",
     re.IGNORECASE,
 )
 
@@ -54,7 +54,7 @@ class Resolved:
 def resolve(
     store: Store, models: Models, question: str, history: Sequence[str], filters: Filters
 ) -> Resolved:
-    ellipsis = _ELLIPSIS.fullmatch(question)
+    ellipsis = _ELLIPSIS.fullmatch(question.rstrip("?. "))
     if ellipsis and forms.starts_question(ellipsis[1]):
         ellipsis = None
     question = re.sub(r"^(?:and|so|ok(?:ay)?|also),? ", "", question, flags=re.IGNORECASE)
@@ -94,17 +94,14 @@ def _reference(question: str) -> re.Match[str] | None:
 
 
 def _referring(question: str, reference: re.Match[str] | None, papers: Sequence[Paper]) -> Resolved:
-    if len(papers) > 1 or not reference:
-        return Resolved(question, tuple(papers), f"{question} ({'; '.join(map(called, papers))})")
-
-    def naming(name: str) -> str:
-        if reference[0].lower() in ("they", "the authors"):
-            name = f"the authors of {name}"
-        owner = "'s" if reference["owner"] else ""
-        return f"{question[: reference.start()]}{name}{owner}{question[reference.end() :]}"
-
     name = short_name(papers[0])
-    return Resolved(naming(name) if name else question, tuple(papers), naming(called(papers[0])))
+    if len(papers) > 1 or not reference or not name:
+        return Resolved(question, tuple(papers), f"{question} ({'; '.join(map(called, papers))})")
+    before, after = question[: reference.start()], question[reference.end() :]
+    if reference[0].lower() in ("they", "the authors") and not name.endswith("s"):
+        name = f"the authors of {name}"
+    text = f"{before}{name}{'’s' if reference['owner'] else ''}{after}"
+    return Resolved(text, tuple(papers), text)
 
 
 def _complete(
@@ -133,7 +130,7 @@ def _subjects(store: Store, models: Models, question: str, filters: Filters) -> 
     text, filters = read_scope(store, question, filters)
     if forms.wants_list(text) or forms.wants_summary(text):
         topic = forms.topic_of(text)
-        lookup = look_up(store, models, topic, filters) if topic else None
+        lookup = look_up_topic(store, models, topic, filters) if topic else None
         return tuple(survey(store, models, lookup, filters).papers) if lookup else ()
     targets = find_targets(store, models, look_up(store, models, text, filters), filters)
     return tuple(

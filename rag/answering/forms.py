@@ -131,3 +131,15 @@ def paper_described(question: str) -> str | None:
     after = re.search(rf"\b{PAPERS} (?:on|about|that|which|called|titled) (.+)", question, _FLAGS)
     found = after or re.search(rf".*\bthe (.+?) {PAPERS}\b", question, _FLAGS)
     return re.sub(r"(?: published| appear)?\W*$", "", found[1]) if found else None
+
+
+def is_open_ended(question: str) -> bool:
+    """Whether it asks for an account, which any abstract gives, and not for a particular."""
+    return (
+        re.search(
+            rf"\b(?:how {AUXILIARY}|why)\b|^(?:how|what {AUXILIARY}) (?!the|many|much|long)",
+            question,
+            _FLAGS,
+        )
+        is not None
+    )

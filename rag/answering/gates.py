@@ -1,5 +1,6 @@
 """Whether the library has an answer: a true sentence that does not answer the question is none."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -9,14 +10,14 @@ from rag.inference.models import Models
 from rag.library.store import Store
 from rag.records import Status
 from rag.retrieval import fitted
-from rag.retrieval.evidence import Finding, aspect_of, is_keywords, wants_number
+from rag.retrieval.evidence import Finding, aspect_of, gives_amount, is_keywords, wants_number
 from rag.retrieval.naming import absent_names
 from rag.retrieval.spelling import is_ordinary
 from rag.text.naming import full_text
-from rag.text.quantities import quantities
 from rag.text.voice import text_of
-from rag.text.words import content_words, names, overlap, stems
+from rag.text.words import content_words, names, overlap, stems, words
 
+_DETAILED_WORDS = 20
 # The thing asked for: "learning rate" in "What learning rate does X use?".
 _SOUGHT = re.compile(
     r"\b(?:what|which|how many|how much) (?!is|are|was|were|does|do|did)"
@@ -67,16 +68,21 @@ def gate_for(store: Store, models: Models, target: Target, findings: list[Findin
             **target.matched,
             "unknown_names": float(bool(unknown_names(store, question))),
             "unknown_jargon": float(bool(jargon)),
+            # A short, general question comes close to some paper by chance; a detailed one seldom.
+            "detail": math.log(min(len(words(question)), _DETAILED_WORDS)),
         }
         return Gate("found", signals, "not_found")
     sought = _SOUGHT.search(aspect)
     answer_names = [name for name in names(f"the {best.answer}") if not overlap(name, question)]
+    specific = answer_names or (wants_number(question) and gives_amount(best.answer))
+    kind = stems(sought[1].split()[-1]) if sought else set()
     signals |= {
         "aspect_present": overlap(aspect, full_text(paper)),
         "sought_absent": 1 - overlap(sought[1], text_of(paper, best.span)) if sought else 0.0,
-        "number_missing": float(wants_number(question) and not quantities(best.answer)),
-        "number_given": float(wants_number(question) and bool(quantities(best.answer))),
+        "number_missing": float(wants_number(question) and not gives_amount(best.answer)),
         "names_answer": float(bool(answer_names)),
-        "echoes": float(bool(stems(best.answer) & stems(question)) and not answer_names),
+        # "Several datasets" does not say which datasets.
+        "vague": float(bool(kind & stems(best.answer)) and not specific),
+        "open_ended": float(forms.is_open_ended(question)),
     }
     return Gate("stated", signals, "not_stated")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rag.records import Verdict
 from rag.text.quantities import Quantity, quantities
-from rag.text.words import content_words, find_phrase, names, stem, stems
+from rag.text.words import content_words, find_phrase, names, overlap, stem, stems
 
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just| merely)|no|never|cannot|without|neither|nor|fail(?:s|ed)? to|"
@@ -30,6 +30,11 @@ _UNIVERSAL_SOURCE = re.compile(
     r"independent\w*|agnostic|free|provabl\w+|only|both)\b",
     re.IGNORECASE,
 )
+_BELIEF = re.compile(
+    r"\b(?:(?:believed|thought|assumed|supposed) (?:to|that)|(?:belief|assumption) (?:is )?that|"
+    r"(?:wisdom|intuition) \w+s that|(?:hypothesi[sz]|conjectur)e[sd]? that)\b"
+)
+_BELIEF_KEPT = re.compile(r"\b(?:belie|thought|assum|suppos|wisdom|intuition|hypothes|conjectur)")
 _HEDGE = re.compile(r"\b(?:may|might|could|possibly|potentially)\b")
 _HEDGE_KEPT = re.compile(
     rf"{_HEDGE.pattern}|\b(?:can|suggest\w*|possibl\w+|potential|likely|seems?)\b"
@@ -155,6 +160,10 @@ def _crossed(side: str, *, to: str, away: str) -> bool:
 def _certainty(statement: str, evidence: str) -> Iterator[Fault]:
     if (sweeping := _UNIVERSAL.search(statement)) and not _UNIVERSAL_SOURCE.search(evidence):
         yield Fault("not_stated", f"The source does not go as far as “{sweeping[0]}”.")
+    if (belief := _BELIEF.search(evidence)) and not _BELIEF_KEPT.search(statement):
+        believed = evidence[belief.end() :].split(". ")[0]
+        if overlap(statement, believed) > overlap(statement, evidence.replace(believed, "")):
+            yield Fault("not_stated", "The source gives this only as a belief or a hypothesis.")
     if not _HEDGE_KEPT.search(statement):
         for hedge in _HEDGE.finditer(evidence):
             hedged = _stem_list(evidence[hedge.end() :])[:2]

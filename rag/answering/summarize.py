@@ -1,7 +1,7 @@
 """Prose about several papers: grouped by theme, with what each contributes and finds."""
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +9,12 @@ import numpy as np
 from rag.answering import declining, forms
 from rag.answering.reply import Reply, decline, numbered, stream
 from rag.answering.scope import read_scope
-from rag.answering.survey import Survey, survey
-from rag.answering.targets import look_up
-from rag.answering.writing import restate
+from rag.answering.survey import Survey, look_up_topic, survey
+from rag.answering.writing import describe
 from rag.errors import UsageError
 from rag.inference.models import Models
 from rag.library.store import Store
-from rag.records import Citation, Claim, Event, Filters, Paper, Source
+from rag.records import Citation, Event, Filters, Paper
 from rag.retrieval.clustering import cluster, unit
 from rag.retrieval.fusion import paper_vector
 from rag.retrieval.query import require_question
@@ -48,7 +47,7 @@ def summary_of(
 ) -> Reply:
     """Without a topic, of the papers that pass the filters."""
     if topic:
-        lookup = look_up(store, models, topic, filters)
+        lookup = look_up_topic(store, models, topic, filters)
         found = survey(store, models, lookup, filters)
         if not found.papers:
             return declining.not_found(store, lookup, filters)
@@ -59,22 +58,18 @@ def summary_of(
         return decline("not_stated", declining.silence(found.papers[:3]), found.papers)
     themes = _themes(store, readable)
     sources = numbered(themes)
+    each = 3 if len(sources) == 1 else 2
+    spans = {source: sorted(outline(source.paper)[:each]) for source in sources}
     return Reply(
         sources=sources,
-        sentences=tuple(Citation(s.n, *span) for s in sources for span in outline(s.paper)[:2]),
+        sentences=tuple(Citation(s.n, *span) for s in sources for span in spans[s]),
         claims=(
             replace(claim, theme=themes[source.paper])
             for source in sources
-            for claim in _describe(models, source, alone=len(sources) == 1)
+            for claim in describe(models, source, spans[source])
         ),
         coverage=found.coverage(readable),
     )
-
-
-def _describe(models: Models, source: Source, *, alone: bool) -> Iterator[Claim]:
-    spans = outline(source.paper)
-    for span in sorted(spans if alone else spans[:2]):
-        yield restate(models, source, span, name_it=True)
 
 
 def _themes(store: Store, papers: Sequence[Paper]) -> dict[Paper, str | None]:

@@ -11,8 +11,8 @@ from rag.records import Paper, Span, Verdict
 from rag.retrieval import fitted
 from rag.retrieval.naming import absent_names
 from rag.text.naming import short_name
-from rag.text.voice import PRIOR_WORK, background, sentences_of, text_of, third_person
-from rag.text.words import find_phrase, overlap, stems
+from rag.text.voice import PRIOR_WORK, background, own_sentences, text_of, third_person
+from rag.text.words import find_phrase, stems
 
 _WORK = r"(?:paper|study|work|article|abstract|authors|analysis)"
 # "The X paper shows that ..." says where a statement comes from, and no abstract entails that.
@@ -45,7 +45,6 @@ def weigh(checker: Checker, statement: str, paper: Paper, spans: Sequence[Span])
     signals = {
         "entails": log_odds(entailment.entails),
         "contradicts": log_odds(entailment.contradicts),
-        "overlap": overlap(bare, premise),
     }
     fault = _misattribution(statement, paper, spans) or find_fault(bare, evidence)
     if entailment.contradicts > 0.5 and not (fault and fault.verdict == "contradicted"):
@@ -77,7 +76,7 @@ def _misattribution(statement: str, paper: Paper, spans: Sequence[Span]) -> Faul
     name = short_name(paper)
     claims_it = name and find_phrase(name, statement) and not PRIOR_WORK.search(statement)
     if claims_it and (earlier := [span for span in spans if span in background(paper)]):
-        own = " ".join(text_of(paper, s) for s in sentences_of(paper)[len(background(paper)) :])
+        own = " ".join(text_of(paper, s) for s in own_sentences(paper))
         borrowed = stems(" ".join(text_of(paper, span) for span in earlier)) - stems(own)
         if len(stems(statement) & borrowed) > len(stems(statement)) / 2:
             return Fault("contradicted", f"The source says this of earlier work, not of {name}.")

@@ -1,6 +1,7 @@
 """Which papers a question is about, and what it asks of each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rag.answering import forms
@@ -31,7 +32,7 @@ class Lookup:
     mentions: list[Mention]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Target:
     """A paper and the question put to it. `matched` is `None` where the user named the paper."""
 
@@ -40,8 +41,13 @@ class Target:
     matched: fitted.Signals | None = None
 
 
-def look_up(store: Store, models: Models, text: str, filters: Filters) -> Lookup:
+def look_up(
+    store: Store, models: Models, text: str, filters: Filters, *, also: Sequence[str] = ()
+) -> Lookup:
+    """`also` holds further keywords."""
     query = prepare(store, models.embedder, text)
+    further = {term.lower(): store.frequency(term) for term in also}
+    query = replace(query, frequencies=query.frequencies | further)
     ranked = rank_papers(store, query, k=_CANDIDATES, filters=filters)
     mentions = find_mentions(store, models.embedder, query, ranked[:_NAMED_CANDIDATES], filters)
     return Lookup(query, ranked, mentions)
@@ -50,6 +56,21 @@ def look_up(store: Store, models: Models, text: str, filters: Filters) -> Lookup
 def best_matches(store: Store, models: Models, lookup: Lookup) -> list[Match]:
     matches = match(store, models, lookup.query, shortlist(store, lookup.query, lookup.ranked))
     return sorted(matches, key=lambda found: -fitted.score("paper", found.signals))
+
+
+def best_target(store: Store, models: Models, lookup: Lookup) -> Target | None:
+    """The best match, with how far it stands out: a question that none answers suits many alike."""
+    if not (matches := best_matches(store, models, lookup)):
+        return None
+    best, *others = matches
+    rivals = [other.signals["close_cosine"] for other in others]
+    field = sorted(found.cosine for found in lookup.ranked if found.paper != best.paper)[-10:]
+    standing = {
+        "unrivalled": float(not rivals),
+        "close_lead": best.signals["close_cosine"] - max(rivals) if rivals else 0.0,
+        "lead": best.signals["cosine"] - sum(field) / len(field) if field else 0.0,
+    }
+    return Target(best.paper, lookup.query.text, {**best.signals, **standing})
 
 
 def find_targets(store: Store, models: Models, lookup: Lookup, filters: Filters) -> list[Target]:
@@ -73,7 +94,8 @@ def find_targets(store: Store, models: Models, lookup: Lookup, filters: Filters)
         question = forms.without_comparing(text)
         ranked = look_up(store, models, question, filters).ranked
         return [Target(found.paper, question) for found in ranked[:2] if found.score > 0.5]
-    return [Target(m.paper, text, m.signals) for m in best_matches(store, models, lookup)[:1]]
+    best = best_target(store, models, lookup)
+    return [best] if best else []
 
 
 def _picked(store: Store, models: Models, lookup: Lookup, filters: Filters) -> list[Target]:
@@ -154,8 +176,8 @@ def _described_beside(
         return None
     lookup = look_up(store, models, description, filters)
     others = [found for found in lookup.ranked if found.paper != named.paper]
-    for best in best_matches(store, models, replace(lookup, ranked=others))[:1]:
+    if best := best_target(store, models, replace(lookup, ranked=others)):
         subject = short_name(best.paper) or "the paper"
         question = f"{text[: named.span.start]}{subject} {found[1]}"
-        return Target(best.paper, forms.without_comparing(question), best.signals)
+        return replace(best, question=forms.without_comparing(question))
     return None

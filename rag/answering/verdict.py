@@ -7,7 +7,7 @@ from rag.inference.judges import Checker
 from rag.records import Paper, Span, YesNo
 from rag.retrieval import fitted
 from rag.retrieval.evidence import Finding
-from rag.text.voice import background, sentences_of, states_aim, third_person
+from rag.text.voice import background, result, sentences_of, states_aim, third_person
 
 # Log-odds this close to even, with no sentence that takes a side, leave the question open.
 _TOO_CLOSE = 0.25
@@ -42,7 +42,9 @@ def take_stance(checker: Checker, statement: str, paper: Paper, findings: list[F
         for finding in findings
         if finding.span not in background(paper) and not states_aim(paper, finding.span)
     ] or [findings[0].span]
-    spans = list(dict.fromkeys([*results[:2], sentences_of(paper)[-1]]))
+    spans = list(
+        dict.fromkeys(filter(None, [*results[:2], result(paper), sentences_of(paper)[-1]]))
+    )
     each = [checker.entailment(third_person(paper, span), statement) for span in spans]
     together = checker.entailment(
         " ".join(third_person(paper, s) for s in sorted(spans)), statement

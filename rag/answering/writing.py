@@ -15,9 +15,11 @@ from rag.text.naming import short_name
 from rag.text.voice import FIRST_PERSON, sentences_of, text_of, third_person
 from rag.text.words import content_words, find_phrase, overlap, stems
 
-_ANSWER_WORDS = 80
+ANSWER_WORDS = 80
 # A second sentence is read when its log-odds of being the right one are within this of the best's.
 _CLOSE = 1.5
+# Within this, it is quoted even beside a written answer that did without it.
+_TIED = 0.5
 _WHOLE = re.compile(r"[.!?][\"”’')]*$")
 _POINTS_BACK = re.compile(r"(?:This|These|That|Such|It|They)\b(?! (?:paper|work|study|article)\b)")
 
@@ -34,17 +36,18 @@ def answer_from(
     claim = _checked(models, source, models.llm.write(prompt), spans)
     said = ""
     if claim and stems(claim.text) - stems(question):
+        claim = _attributed(claim, paper, again=False) if name_it else claim
         said = claim.text
-        yield _attributed(claim, paper) if name_it else claim
-    room = _ANSWER_WORDS - len(said.split()) - 6 * name_it
+        yield claim
+        likely = [found for found in likely if best.score - found.score < _TIED]
     for found in likely:
-        length = len(text_of(paper, found.span).split())
-        if not said or (length <= room and overlap(found.answer, said) < 0.6):
-            said, room = f"{said} {text_of(paper, found.span)}", room - length
+        longer = f"{said} {text_of(paper, found.span)}"
+        if not said or (len(longer.split()) <= ANSWER_WORDS and overlap(found.answer, said) < 0.6):
+            said = longer
             yield quote(source, found.span)
 
 
-def restate(models: Models, source: Source, span: Span, *, name_it: bool) -> Claim:
+def restate(models: Models, source: Source, span: Span) -> Claim:
     """One sentence of the paper, in fewer words and in the third person."""
     paper, name = source.paper, short_name(source.paper)
     evidence = third_person(paper, span)
@@ -52,8 +55,13 @@ def restate(models: Models, source: Source, span: Span, *, name_it: bool) -> Cla
     if not opening and evidence.startswith("The authors "):
         opening = plain_subject(paper)
     sentence = models.llm.write(Prompt(tasks.RESTATE, evidence, opening))
-    claim = _checked(models, source, sentence, [span]) or quote(source, span)
-    return _attributed(claim, paper) if name_it else claim
+    return _checked(models, source, sentence, [span]) or quote(source, span)
+
+
+def describe(models: Models, source: Source, spans: Sequence[Span]) -> Iterator[Claim]:
+    """These sentences restated, each saying whose it is."""
+    for n, span in enumerate(spans):
+        yield _attributed(restate(models, source, span), source.paper, again=n > 0)
 
 
 def quote(source: Source, span: Span) -> Claim:
@@ -66,7 +74,7 @@ def quote_in_context(source: Source, span: Span) -> Claim:
     position = spans.index(span)
     if position and _POINTS_BACK.match(text_of(source.paper, span)):
         both = Span(spans[position - 1].start, span.end)
-        if len(text_of(source.paper, both).split()) <= _ANSWER_WORDS:
+        if len(text_of(source.paper, both).split()) <= ANSWER_WORDS:
             return quote(source, both)
     return quote(source, span)
 
@@ -88,6 +96,8 @@ def _checked(
     return Claim(sentence, "generated", tuple(Citation(source.n, *span) for span in cited))
 
 
-def _attributed(claim: Claim, paper: Paper) -> Claim:
+def _attributed(claim: Claim, paper: Paper, *, again: bool) -> Claim:
     """Every front end shows a quotation under its paper's name."""
-    return claim if claim.origin == "quoted" else replace(claim, text=attribute(claim.text, paper))
+    if claim.origin == "quoted":
+        return claim
+    return replace(claim, text=attribute(claim.text, paper, again=again))

@@ -20,6 +20,10 @@ _WANTS_NUMBER = re.compile(
     r"\bnumber of\b|\b(?:size|accuracy|score|rate|runtime)\W*$",
     re.IGNORECASE,
 )
+_AMOUNT = re.compile(
+    r"[OΩΘ]\(|\b(?i:once|twice|half|double[sd]?|single|(?:dozen|hundred|thousand|million|billion)s|"
+    r"orders? of magnitude)\b"
+)
 _GRAMMAR = re.compile(
     r"\b(?:is|are|was|were|do|does|did|has|have|can|could|should|will|would|the)\b|"
     r"^(?:what|which|who|where|when|why|how)\b",
@@ -42,6 +46,10 @@ class Finding:
 
 def wants_number(question: str) -> bool:
     return _WANTS_NUMBER.search(question) is not None
+
+
+def gives_amount(text: str) -> bool:
+    return bool(quantities(text) or _AMOUNT.search(text))
 
 
 def is_keywords(question: str) -> bool:
@@ -80,7 +88,7 @@ def find_evidence(models: Models, question: str, paper: Paper) -> list[Finding]:
             "relevance": relevance[span],
             "cosine": cosine,
             "overlap": overlap(aspect, text),
-            "gives_number": float(wants_number(question) and bool(quantities(text))),
+            "gives_number": float(wants_number(question) and gives_amount(text)),
             "new_names": float(any(not stems(name) <= stems(question) for name in names(text))),
             "background": float(span in background(paper)),
             "contribution": float(span == contribution(paper)),

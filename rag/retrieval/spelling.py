@@ -41,7 +41,9 @@ def respell(store: Store, embedder: Embedder, text: str) -> str:
         if len(word) < shortest or word in STOP_WORDS or store.frequency(word):
             return match[0]
         if is_ordinary(embedder, word):
-            return match[0]
+            # The ending "-er" passes on any verb, also where the noun has "-or".
+            variant = re.sub(r"er(s?)$", r"or\1", word)
+            return variant if len(word) > _SHORTEST_NAME and store.frequency(variant) else match[0]
         for cut in range(2, len(word) - 2):
             if store.frequency(hyphenated := f"{match[0][:cut]}-{match[0][cut:]}"):
                 return hyphenated

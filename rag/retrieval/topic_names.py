@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rag.records import Paper
@@ -59,14 +59,17 @@ def _usual_phrase(term: str, count: Counter[str]) -> str:
 
 
 def _terms(paper: Paper) -> set[str]:
-    """Runs of up to three telling words of the title, or of the abstract if there is no title."""
-    terms: set[str] = set()
+    """The runs in the title, or in the abstract if there is no title."""
+    return set(_runs(paper.title or paper.text))
+
+
+def _runs(text: str) -> Iterator[str]:
+    """Runs of up to three telling words."""
     run: list[str] = []
-    for token in _TOKEN.findall(paper.title or paper.text):
+    for token in _TOKEN.findall(text):
         word = _spelling(token)
         run = [*run[-2:], word] if word else []
-        terms.update(" ".join(run[start:]) for start in range(len(run)))
-    return terms
+        yield from (" ".join(run[start:]) for start in range(len(run)))
 
 
 @lru_cache(maxsize=50_000)
@@ -87,3 +90,9 @@ def commonest_phrase(papers: Sequence[Paper]) -> str | None:
     """The phrase of two or three words that most of the papers use, if two do."""
     counts = Counter(term for paper in papers for term in sorted(_terms(paper)) if " " in term)
     return next((_usual_phrase(term, counts) for term, n in counts.most_common(1) if n > 1), None)
+
+
+def key_phrase(paper: Paper) -> str | None:
+    """The phrase that an abstract repeats most."""
+    counts = Counter(run for run in _runs(paper.text) if " " in run)
+    return next((_usual_phrase(run, counts) for run, n in counts.most_common(1) if n > 1), None)

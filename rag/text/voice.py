@@ -15,12 +15,20 @@ PRIOR_WORK = re.compile(
     r"standard|typical(?:ly)?|usually|common(?:ly)?|recent(?:ly)?|past|popular)\b",
     re.IGNORECASE,
 )
+_OPENS_ON_PRIOR_WORK = re.compile(
+    r"(?:(?:However|For [^,]{1,30}), )?(?:most |many )?(?:existing|previous|prior|earlier|"
+    r"conventional|traditional)\b",
+    re.IGNORECASE,
+)
 _THIS_PAPER = r"(?:this|the present) (?:paper|work|study|article|research|review|trial|report)"
 _OWN = re.compile(rf"\b(?:we|our|here|{_THIS_PAPER}|the proposed)\b", re.IGNORECASE)
 _INTRODUCES = re.compile(r"\b(?:propos|introduc|present|develop|design|construct)", re.IGNORECASE)
 _AIM = re.compile(
     r"\?$|^To \w+ [^,]*$|\b(?:whether|aim(?:s|ed)?|objectives?|purpose|hypothesi[sz]ed?|sought)\b",
     re.IGNORECASE,
+)
+_DEMONSTRATIVE = re.compile(
+    rf"\b(?!{_THIS_PAPER})(?:this|these)\b|^(?:it|they|such)\b", re.IGNORECASE
 )
 _DIFFICULTY = re.compile(
     r"\b(?:however|but|yet|despite|unfortunately|remains?|lack|limit|challeng|fail|suffer|difficult|"
@@ -59,22 +67,40 @@ def text_of(paper: Paper, span: Span) -> str:
 
 @lru_cache(maxsize=1024)
 def background(paper: Paper) -> list[Span]:
-    """The sentences before the authors first speak of their own work.
+    """The sentences before the authors first speak of their own work, and later ones on others'.
 
     An abstract that never does, or only at its end, reports its findings impersonally.
     """
     spans = sentences_of(paper)
-    first = next((n for n, span in enumerate(spans) if _is_own(paper, span)), 0)
-    return spans[:first] if first < len(spans) - 1 else []
+    own = [n for n, span in enumerate(spans) if _is_own(paper, span)]
+    if not own or own[0] == len(spans) - 1:
+        return []
+    found = spans[: own[0]]
+    for n in range(own[0] + 1, own[-1]):
+        text = text_of(paper, spans[n])
+        goes_on = spans[n - 1] in found and text.startswith(("However", "But ", "Yet"))
+        if n not in own and (goes_on or _OPENS_ON_PRIOR_WORK.match(text)):
+            found.append(spans[n])
+    return found
+
+
+def own_sentences(paper: Paper) -> list[Span]:
+    return [span for span in sentences_of(paper) if span not in background(paper)]
 
 
 def contribution(paper: Paper) -> Span | None:
     """The sentence that best says what the paper does."""
-    own = sentences_of(paper)[len(background(paper)) :]
+    own = own_sentences(paper)
     name = short_name(paper)
     named = [span for span in own if name and find_phrase(name, text_of(paper, span))]
     introducing = [span for span in own[:3] if _INTRODUCES.search(text_of(paper, span))]
-    return next(iter(named or introducing or own), None)
+    whole = [span for span in own[:2] if not leans_on_context(paper, span)]
+    return next(iter(named or introducing or whole or own), None)
+
+
+def leans_on_context(paper: Paper, span: Span) -> bool:
+    """Whether it speaks of "this problem" or "these results", which only earlier ones explain."""
+    return _DEMONSTRATIVE.search(_LEAD_IN.sub("", text_of(paper, span))) is not None
 
 
 def problem(paper: Paper) -> Span | None:
@@ -87,9 +113,10 @@ def problem(paper: Paper) -> Span | None:
 def result(paper: Paper) -> Span | None:
     """The sentence after the contribution that most plainly reports a finding."""
     first = contribution(paper)
-    later = {span: text_of(paper, span) for span in sentences_of(paper) if first and span > first}
+    later = {span: text_of(paper, span) for span in own_sentences(paper) if first and span > first}
     weights = {
-        span: min(len(_FINDS.findall(text)), 2) + 2 * any(q.unit for q in quantities(text))
+        span: (min(len(_FINDS.findall(text)), 2) + 2 * any(q.unit for q in quantities(text)))
+        / (1 + leans_on_context(paper, span))
         for span, text in later.items()
         if not states_aim(paper, span) and "://" not in text
     }
@@ -101,8 +128,8 @@ def outline(paper: Paper) -> list[Span]:
     first = contribution(paper)
     if first is None:
         return []
-    following = next((span for span in sentences_of(paper) if span > first), None)
-    return list(dict.fromkeys(filter(None, (first, result(paper), following, problem(paper)))))
+    following = next((span for span in own_sentences(paper) if span > first), None)
+    return list(dict.fromkeys(filter(None, (first, result(paper), following))))
 
 
 def states_aim(paper: Paper, span: Span) -> bool:

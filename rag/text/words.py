@@ -92,3 +92,9 @@ def names(text: str) -> list[str]:
                 runs.append([match])
     phrases = [text[run[0].start() : run[-1].end()] for run in runs]
     return list(dict.fromkeys(coined + [phrase for phrase in phrases if len(phrase) > 1]))
+
+
+def initials(phrase: str) -> set[str]:
+    """The acronym, as a stem, that a phrase of three or four words may go by."""
+    spellings = (words(phrase), content_words(phrase))
+    return {stem("".join(word[0] for word in each)) for each in spellings if 3 <= len(each) <= 4}
