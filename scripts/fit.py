@@ -38,6 +38,7 @@ COSTS = {
     "paper": 1.0,
     "sentence": 1.0,
     "stated": 1.0,
+    "addressed": 0.6,
     "found": 0.8,
     "topic_found": 0.8,
     "on_topic": 0.25,
@@ -60,6 +61,7 @@ def main() -> None:
         "paper": paper_examples(models, sets.questions + sets.shrunk),
         "sentence": sentence_examples(models, sets.questions),
         "stated": gate_examples(models, sets.questions, "stated"),
+        "addressed": gate_examples(models, sets.questions, "addressed"),
         "found": gate_examples(models, sets.questions + sets.shrunk + sets.clinical[:30], "found"),
         "topic_found": topic_examples(models, sets.questions + sets.shrunk),
         "on_topic": topic_examples(models, sets.questions + sets.shrunk),
@@ -127,7 +129,12 @@ def gate_examples(models: Models, questions: list[Asked], decision: str) -> Iter
             lookup = look_up(store, models, row["question"], NO_FILTERS)
             for target in find_targets(store, models, lookup, NO_FILTERS):
                 findings = find_evidence(models, target.question, target.paper)
-                gate = gate_for(store, models, target, findings)
+                stance = (
+                    take_stance(models.checker, target.question, target.paper, findings)
+                    if target.matched is None
+                    else None
+                )
+                gate = gate_for(store, models, target, findings, stance)
                 right = holds(row["sources"], target.paper.text)
                 if gate.decision == decision and (right or row["kind"] == "unanswerable"):
                     yield gate.signals, right
@@ -145,11 +152,11 @@ def topic_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
 
 def stance_examples(models: Models, questions: list[Asked]) -> Iterator[Example]:
     for store, row in questions:
-        if row["kind"] == "yesno" and (statement := forms.yes_no_statement(row["question"])):
+        if row["kind"] == "yesno":
             paper = source_of(store, row)
             findings = find_evidence(models, row["question"], paper)
-            stance = take_stance(models.checker, statement, paper, findings)
-            yield stance.signals, row["verdict"] == "yes"
+            if stance := take_stance(models.checker, row["question"], paper, findings):
+                yield stance.signals, row["verdict"] == "yes"
 
 
 def support_examples(models: Models, claims: list[Asked]) -> Iterator[Example]:

@@ -56,6 +56,7 @@ def load_sets(models: Models, iclr2023: Path, pubmedqa: Path, work: Path) -> Set
             elif n % 2 == 0:
                 shrunk.append(Asked(store, row | {"kind": "unanswerable", "sources": []}))
         shrunk += [Asked(store, row) for row in absent[half::2]]
+    questions += asked(large, SETS / "fit_named_questions.jsonl")
     clinical = library("pubmedqa", read_paths([pubmedqa / "papers.jsonl"]))
     return Sets(
         questions + asked(small, SETS / "fit_small_questions.jsonl"),

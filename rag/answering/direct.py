@@ -69,10 +69,10 @@ def read(
         spans = outline(paper)[: 1 if one_of_many else 2]
         return Part(spans, describe(models, source, spans))
     findings = find_evidence(models, question, paper)
-    if not gate_for(store, models, target, findings).is_open:
+    stance = take_stance(models.checker, question, paper, findings)
+    if not gate_for(store, models, target, findings, stance).is_open:
         return None
-    if statement := forms.yes_no_statement(question):
-        stance = take_stance(models.checker, statement, paper, findings)
+    if stance:
         return Part([stance.span], [quote_in_context(source, stance.span)], stance.verdict)
     name_it = one_of_many or forms.asks_which_paper(question)
     claims = answer_from(models, source, question, findings, name_it=name_it)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from rag.answering import forms
 from rag.answering.targets import Target
+from rag.answering.verdict import Stance
 from rag.inference.models import Models
 from rag.library.store import Store
-from rag.records import Status
 from rag.retrieval import fitted
 from rag.retrieval.evidence import Finding, aspect_of, gives_amount, is_keywords, wants_number
 from rag.retrieval.naming import absent_names
@@ -28,11 +28,10 @@ _SOUGHT = re.compile(
 
 @dataclass(frozen=True)
 class Gate:
-    """The fitted decision that applies to a target, its signals, and the status if it fails."""
+    """The fitted decision that applies to a target, and its signals."""
 
     decision: str
     signals: fitted.Signals
-    refusal: Status
 
     @property
     def is_open(self) -> bool:
@@ -44,7 +43,14 @@ def unknown_names(store: Store, question: str) -> list[str]:
     return [name for name in names(question) if not store.frequency(name)]
 
 
-def gate_for(store: Store, models: Models, target: Target, findings: list[Finding]) -> Gate:
+def gate_for(
+    store: Store,
+    models: Models,
+    target: Target,
+    findings: list[Finding],
+    stance: Stance | None = None,
+) -> Gate:
+    """With a `stance`, a named paper must take a side on a yes/no question."""
     question, paper, best = target.question, target.paper, findings[0]
     aspect = aspect_of(question, paper)
     keywords, yes_no = is_keywords(question), forms.yes_no_statement(question) is not None
@@ -53,7 +59,6 @@ def gate_for(store: Store, models: Models, target: Target, findings: list[Findin
         # The reader was trained on full wh-questions, and says little about other kinds.
         "margin": 0.0 if keywords or yes_no else margin,
         "keywords": float(keywords),
-        "yes_no": float(yes_no),
         "sentence_relevance": max(finding.signals["relevance"] for finding in findings),
         "sentence_cosine": best.signals["cosine"],
         "absent_names": float(bool(absent_names(question, paper))),
@@ -66,18 +71,27 @@ def gate_for(store: Store, models: Models, target: Target, findings: list[Findin
         ]
         signals |= {
             **target.matched,
+            "yes_no": float(yes_no),
             "unknown_names": float(bool(unknown_names(store, question))),
             "unknown_jargon": float(bool(jargon)),
             # A short, general question comes close to some paper by chance; a detailed one seldom.
             "detail": math.log(min(len(words(question)), _DETAILED_WORDS)),
         }
-        return Gate("found", signals, "not_found")
+        return Gate("found", signals)
+    present = overlap(aspect, full_text(paper))
+    if stance:
+        bearing = ("sentence_relevance", "sentence_cosine", "absent_names")
+        signals = {name: signals[name] for name in bearing} | {
+            "aspect_present": present,
+            "takes_side": max(stance.signals["most_entails"], stance.signals["most_contradicts"]),
+        }
+        return Gate("addressed", signals)
     sought = _SOUGHT.search(aspect)
     answer_names = [name for name in names(f"the {best.answer}") if not overlap(name, question)]
     specific = answer_names or (wants_number(question) and gives_amount(best.answer))
     kind = stems(sought[1].split()[-1]) if sought else set()
     signals |= {
-        "aspect_present": overlap(aspect, full_text(paper)),
+        "aspect_present": present,
         "sought_absent": 1 - overlap(sought[1], text_of(paper, best.span)) if sought else 0.0,
         "number_missing": float(wants_number(question) and not gives_amount(best.answer)),
         "names_answer": float(bool(answer_names)),
@@ -85,4 +99,4 @@ def gate_for(store: Store, models: Models, target: Target, findings: list[Findin
         "vague": float(bool(kind & stems(best.answer)) and not specific),
         "open_ended": float(forms.is_open_ended(question)),
     }
-    return Gate("stated", signals, "not_stated")
+    return Gate("stated", signals)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rag.answering.forms import yes_no_statement
 from rag.answering.support import log_odds
 from rag.inference.judges import Checker
 from rag.records import Paper, Span, YesNo
@@ -35,8 +36,15 @@ class Stance:
         return max(spans, key=lambda span: sign * self.leanings[span] - 2 * spans.index(span))
 
 
-def take_stance(checker: Checker, statement: str, paper: Paper, findings: list[Finding]) -> Stance:
-    """Abstracts open with the belief that they go on to test, so openings are not consulted."""
+def take_stance(
+    checker: Checker, question: str, paper: Paper, findings: list[Finding]
+) -> Stance | None:
+    """`None` unless it is a yes/no question.
+
+    Abstracts open with the belief that they go on to test, so openings are not consulted.
+    """
+    if not (statement := yes_no_statement(question)):
+        return None
     results = [
         finding.span
         for finding in findings
