@@ -104,5 +104,5 @@ def finished_sentence(text: str, source: str) -> str | None:
     # After "3." or "github." the source shows whether the word goes on.
     if not newline and re.search(re.escape(last_word) + r"\w", source):
         return None
-    sentences = split_sentences(line + " The" if line.endswith(".") else line)
+    sentences = split_sentences(line + " Word" if line.endswith(".") else line)
     return line[: sentences[0].end] if newline or len(sentences) > 1 else None
