@@ -136,7 +136,10 @@ def gate_examples(models: Models, questions: list[Asked], decision: str) -> Iter
                 )
                 gate = gate_for(store, models, target, findings, stance)
                 right = holds(row["sources"], target.paper.text)
-                if gate.decision == decision and (right or row["kind"] == "unanswerable"):
+                # A wrong match is as much to be declined as a question without an answer.
+                if gate.decision == decision and (
+                    right or row["kind"] == "unanswerable" or target.matched is not None
+                ):
                     yield gate.signals, right
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 from rag.answering import declining, forms
 from rag.answering.gates import gate_for
@@ -12,9 +12,9 @@ from rag.answering.verdict import take_stance
 from rag.answering.writing import answer_from, describe, quote_in_context
 from rag.inference.models import Models
 from rag.library.store import Store
-from rag.records import Citation, Claim, Coverage, Filters, Source, Span, YesNo
+from rag.records import Citation, Claim, Coverage, Filters, Paper, Source, Span, YesNo
 from rag.retrieval.evidence import aspect_of, find_evidence
-from rag.text.voice import outline
+from rag.text.voice import contribution, method, outline, problem
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,7 @@ def read(
     paper, question = target.paper, target.question
     if not paper.text:
         return None
-    if target.matched is None and forms.wants_overview(aspect_of(question, paper)):
-        spans = outline(paper)[: 1 if one_of_many else 2]
+    if target.matched is None and (spans := _usual_parts(question, paper)):
         return Part(spans, describe(models, source, spans))
     findings = find_evidence(models, question, paper)
     stance = take_stance(models.checker, question, paper, findings)
@@ -81,16 +80,26 @@ def read(
     return Part([findings[0].span], claims)
 
 
+def _usual_parts(question: str, paper: Paper) -> list[Span]:
+    """The sentences for a question that every abstract answers in the same place."""
+    aspect = aspect_of(question, paper)
+    if forms.wants_overview(aspect):
+        return outline(paper)[:2]
+    if forms.wants_problem(aspect):
+        return list(dict.fromkeys(filter(None, (problem(paper), contribution(paper)))))
+    return []
+
+
 def _introduced(models: Models, source: Source, claims: Iterator[Claim]) -> Iterator[Claim]:
-    """Papers can be compared only by someone who is told what each one is."""
+    """Papers can be compared only by someone who is told what each one is, and how it works."""
     answer = next(claims)
-    spans = outline(source.paper)[:1]
-    if all(Span(each.start, each.end) != spans[0] for each in answer.citations):
-        yield from describe(models, source, spans)
-        yield answer
-    else:
-        yield answer
-        yield from islice(claims, 1)
+    cited = [Span(each.start, each.end) for each in answer.citations]
+    first, how = contribution(source.paper), method(source.paper)
+    if first and first not in cited:
+        yield from describe(models, source, [first])
+    yield answer
+    if how and cited == [first]:
+        yield from describe(models, source, [how])
 
 
 def _distinct(claims: Iterable[Claim]) -> Iterator[Claim]:

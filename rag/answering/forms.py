@@ -1,6 +1,7 @@
 """What a question's wording asks for."""
 
 import re
+from collections.abc import Sequence
 
 _FLAGS = re.IGNORECASE
 PAPERS = r"(?:papers?|works?|studies|study|articles?|abstracts?|publications?|research|literature)"
@@ -49,10 +50,20 @@ _OVERVIEW = re.compile(
     r"(?:the|a|an|paper|study|method|algorithm|framework|model|approach|for|do|used|propose)|\W)*$",
     _FLAGS,
 )
+_DIFFICULTY = r"(?:problem|issue|challenge|limitation|gap)s?"
+_PROBLEM = re.compile(
+    rf"(?:what|which) (?:\S+ ){{0,3}}{_DIFFICULTY}\b.*\b(?:address|solv|tackl|target|fix)\w*\W*$",
+    _FLAGS,
+)
+_OPEN_ENDED = re.compile(
+    rf"\b(?:how {AUXILIARY}|why)\b|^(?:how|what {AUXILIARY}) (?!the|many|much|long)|"
+    rf"^(?:what|which) (?:\S+ ){{0,3}}(?:{_DIFFICULTY}|role|purpose|goal|idea)\b",
+    _FLAGS,
+)
 
 
-def yes_no_statement(question: str) -> str | None:
-    """For "Does X help?", the statement "X help." that a yes would affirm."""
+def yes_no_statement(question: str, subjects: Sequence[str] = ()) -> str | None:
+    """For "Does X help?", what a yes affirms: "X does help." for a known subject, or "X help."."""
     found = _YES_NO.search(question)
     if not found or re.match(rf"{_WH}\b[^.:;?,]*$", question[: found.end()], _FLAGS):
         return None
@@ -60,9 +71,8 @@ def yes_no_statement(question: str) -> str | None:
     if re.match(rf"you\b|{_WH}\b", rest, _FLAGS) or re.search(rf"[,?] {_WH}\b", rest, _FLAGS):
         return None
     auxiliary, topic = found[1].lower(), question[: found.start()]
-    if rest.startswith(("there ", "it ")):
-        subject, _, predicate = rest.partition(" ")
-        rest = f"{subject} {auxiliary} {predicate}"
+    known = "|".join(map(re.escape, ("there", "it", *subjects)))
+    rest = re.sub(rf"^(?:{known})(?= )", lambda name: f"{name[0]} {auxiliary}", rest, flags=_FLAGS)
     statement = f"{topic}: {rest}." if topic else f"{rest}."
     return statement[0].upper() + statement[1:]
 
@@ -135,11 +145,9 @@ def paper_described(question: str) -> str | None:
 
 def is_open_ended(question: str) -> bool:
     """Whether it asks for an account, which any abstract gives, and not for a particular."""
-    return (
-        re.search(
-            rf"\b(?:how {AUXILIARY}|why)\b|^(?:how|what {AUXILIARY}) (?!the|many|much|long)",
-            question,
-            _FLAGS,
-        )
-        is not None
-    )
+    return _OPEN_ENDED.search(question) is not None
+
+
+def wants_problem(aspect: str) -> bool:
+    """Whether, the paper's name aside, the question is only "What problem does ... address?"."""
+    return _PROBLEM.match(aspect) is not None

@@ -21,8 +21,17 @@ _DETAILED_WORDS = 20
 # The thing asked for: "learning rate" in "What learning rate does X use?".
 _SOUGHT = re.compile(
     r"\b(?:what|which|how many|how much) (?!is|are|was|were|does|do|did)"
+    r"(?:(?:kinds?|types?|sorts?) of )?"
     r"((?:[\w-]+ ){1,4}?)(?:is|are|was|were|does|do|did|has|have|can)\b",
     re.IGNORECASE,
+)
+
+# Words with which an abstract speaks of things without saying which they are.
+_UNSPECIFIC = stems(
+    "several various multiple numerous different diverse wide broad range variety number set suite "
+    "two three four five six seven eight nine ten real world synthetic simulated public standard "
+    "common popular widely used benchmark challenging extensive large scale existing previous "
+    "prior current recent strong competing state art SOTA baseline pre trained downstream"
 )
 
 
@@ -52,7 +61,6 @@ def gate_for(
 ) -> Gate:
     """With a `stance`, a named paper must take a side on a yes/no question."""
     question, paper, best = target.question, target.paper, findings[0]
-    aspect = aspect_of(question, paper)
     keywords, yes_no = is_keywords(question), forms.yes_no_statement(question) is not None
     margin = max(finding.signals["margin"] for finding in findings[:3])
     signals = {
@@ -78,25 +86,31 @@ def gate_for(
             "detail": math.log(min(len(words(question)), _DETAILED_WORDS)),
         }
         return Gate("found", signals)
-    present = overlap(aspect, full_text(paper))
     if stance:
         bearing = ("sentence_relevance", "sentence_cosine", "absent_names")
         signals = {name: signals[name] for name in bearing} | {
-            "aspect_present": present,
+            "aspect_present": overlap(aspect_of(question, paper), full_text(paper)),
             "takes_side": max(stance.signals["most_entails"], stance.signals["most_contradicts"]),
         }
         return Gate("addressed", signals)
-    sought = _SOUGHT.search(aspect)
-    answer_names = [name for name in names(f"the {best.answer}") if not overlap(name, question)]
-    specific = answer_names or (wants_number(question) and gives_amount(best.answer))
-    kind = stems(sought[1].split()[-1]) if sought else set()
-    signals |= {
-        "aspect_present": present,
-        "sought_absent": 1 - overlap(sought[1], text_of(paper, best.span)) if sought else 0.0,
-        "number_missing": float(wants_number(question) and not gives_amount(best.answer)),
-        "names_answer": float(bool(answer_names)),
-        # "Several datasets" does not say which datasets.
-        "vague": float(bool(kind & stems(best.answer)) and not specific),
-        "open_ended": float(forms.is_open_ended(question)),
+    return Gate("stated", signals | _fit_of_answer(target, best))
+
+
+def _fit_of_answer(target: Target, best: Finding) -> fitted.Signals:
+    """Whether the reader's answer is of the kind that the question asks for."""
+    question, sentence = target.question, text_of(target.paper, best.span)
+    open_ended, numeric = forms.is_open_ended(question), wants_number(question)
+    sought = None if open_ended else _SOUGHT.search(aspect_of(question, target.paper))
+    present = overlap(sought[1], sentence) if sought else 1.0
+    amount = numeric and gives_amount(best.answer)
+    adds = stems(best.answer) - stems(question) - _UNSPECIFIC
+    return {
+        "aspect_in_sentence": best.signals["overlap"],
+        "sought_absent": 1 - present,
+        "number_missing": float(numeric and not amount),
+        "number_of_sought": float(bool(amount and sought and present == 1)),
+        "names_answer": float(any(stems(name) & adds for name in names(f"the {best.answer}"))),
+        # "Several real-world datasets" does not say which datasets.
+        "vague": float(bool(sought) and not numeric and not adds),
+        "open_ended": float(open_ended),
     }
-    return Gate("stated", signals)

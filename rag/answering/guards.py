@@ -52,6 +52,10 @@ def find_fault(statement: str, evidence: str) -> Fault | None:
     return next((fault for guard in guards for fault in guard(statement, evidence)), None)
 
 
+def denies(text: str) -> bool:
+    return _NEGATION.search(text) is not None
+
+
 def _numbers(statement: str, evidence: str) -> Iterator[Fault]:
     given, claimed = quantities(evidence), quantities(statement)
     for quantity in claimed:
@@ -112,7 +116,7 @@ def _neighbours(quantity: Quantity, every: list[Quantity], text: str) -> set[str
 def _negation(statement: str, evidence: str) -> Iterator[Fault]:
     """The same two words in a row, denied on one side while the other denies nothing."""
     for denier, other in ((statement, evidence), (evidence, statement)):
-        if _NEGATION.search(other):
+        if denies(other):
             continue
         for match in _NEGATION.finditer(denier):
             denied = _stem_list(_CLAUSE_END.split(denier[match.end() :])[0])[:2]

@@ -35,18 +35,14 @@ class Support:
 
 
 def weigh(checker: Checker, statement: str, paper: Paper, spans: Sequence[Span]) -> Support:
-    evidence = " ".join(third_person(paper, span) for span in sorted(spans))
     bare = _REPORTING.sub("", statement)
-    name = short_name(paper)
-    known = not name or find_phrase(name, evidence) or not find_phrase(name, bare)
-    premise = evidence if known else f"The authors' method is {name}. {evidence}"
     hypothesis = _NAMED_WORK.sub("The paper", bare[:1].upper() + bare[1:])
-    entailment = checker.entailment(premise, hypothesis)
+    entailment = checker.entailment(premise(bare, paper, spans), hypothesis)
     signals = {
         "entails": log_odds(entailment.entails),
         "contradicts": log_odds(entailment.contradicts),
     }
-    fault = _misattribution(statement, paper, spans) or find_fault(bare, evidence)
+    fault = _misattribution(statement, paper, spans) or find_fault(bare, retold(paper, spans))
     if entailment.contradicts > 0.5 and not (fault and fault.verdict == "contradicted"):
         fault = Fault("contradicted", "The source says otherwise.")
     if fault:
@@ -54,6 +50,17 @@ def weigh(checker: Checker, statement: str, paper: Paper, spans: Sequence[Span])
     if fitted.score("supported", signals) > 0:
         return Support("supported", None, signals)
     return Support("not_stated", "The source does not say this.", signals)
+
+
+def premise(statement: str, paper: Paper, spans: Sequence[Span]) -> str:
+    """The sentences, and the name of their method if the statement uses it and they do not."""
+    evidence, name = retold(paper, spans), short_name(paper)
+    known = not name or find_phrase(name, evidence) or not find_phrase(name, statement)
+    return evidence if known else f"The authors' method is {name}. {evidence}"
+
+
+def retold(paper: Paper, spans: Sequence[Span]) -> str:
+    return " ".join(third_person(paper, span) for span in sorted(spans))
 
 
 def cover(statement: str, paper: Paper, among: Sequence[Span], *, most: int) -> list[Span]:

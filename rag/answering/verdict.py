@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from rag.answering.forms import yes_no_statement
-from rag.answering.support import log_odds
+from rag.answering.guards import denies
+from rag.answering.support import log_odds, premise
 from rag.inference.judges import Checker
 from rag.records import Paper, Span, YesNo
 from rag.retrieval import fitted
 from rag.retrieval.evidence import Finding
-from rag.text.voice import background, result, sentences_of, states_aim, third_person
+from rag.text.naming import own_names
+from rag.text.voice import background, conclusion, result, states_aim, text_of
 
 # Log-odds this close to even, with no sentence that takes a side, leave the question open.
 _TOO_CLOSE = 0.25
@@ -43,25 +45,23 @@ def take_stance(
 
     Abstracts open with the belief that they go on to test, so openings are not consulted.
     """
-    if not (statement := yes_no_statement(question)):
+    if not (statement := yes_no_statement(question, own_names(paper))):
         return None
     results = [
         finding.span
         for finding in findings
         if finding.span not in background(paper) and not states_aim(paper, finding.span)
     ] or [findings[0].span]
-    spans = list(
-        dict.fromkeys(filter(None, [*results[:2], result(paper), sentences_of(paper)[-1]]))
-    )
-    each = [checker.entailment(third_person(paper, span), statement) for span in spans]
-    together = checker.entailment(
-        " ".join(third_person(paper, s) for s in sorted(spans)), statement
-    )
+    spans = list(dict.fromkeys(filter(None, [*results[:2], result(paper), conclusion(paper)])))
+    each = [checker.entailment(premise(statement, paper, [span]), statement) for span in spans]
+    together = checker.entailment(premise(statement, paper, spans), statement)
+    leanings = [log_odds(one.entails) - log_odds(one.contradicts) for one in each]
     signals = {
         "entails": log_odds(together.entails),
         "contradicts": log_odds(together.contradicts),
         "most_entails": log_odds(max(one.entails for one in each)),
         "most_contradicts": log_odds(max(one.contradicts for one in each)),
+        "nearest_leans": leanings[0],
+        "nearest_denies": float(denies(text_of(paper, spans[0])) != denies(statement)),
     }
-    leanings = [log_odds(one.entails) - log_odds(one.contradicts) for one in each]
     return Stance(signals, dict(zip(spans, leanings, strict=True)))

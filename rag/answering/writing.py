@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rag.answering import tasks
 from rag.answering.subjects import attribute, plain_subject
-from rag.answering.support import cover, weigh
+from rag.answering.support import cover, retold, weigh
 from rag.inference.models import Models
 from rag.inference.prompt import Prompt
 from rag.records import Citation, Claim, Paper, Source, Span
@@ -20,6 +20,8 @@ ANSWER_WORDS = 80
 _CLOSE = 1.5
 # Within this, it is quoted even beside a written answer that did without it.
 _TIED = 0.5
+# The share of the reader's answer that a sentence needs to count as giving it.
+_HOLDS = 0.6
 _WHOLE = re.compile(r"[.!?][\"”’')]*$")
 _POINTS_BACK = re.compile(r"(?:This|These|That|Such|It|They)\b(?! (?:paper|work|study|article)\b)")
 
@@ -31,10 +33,12 @@ def answer_from(
     paper, best = source.paper, findings[0]
     likely = [found for found in findings[:2] if best.score - found.score < _CLOSE]
     spans = sorted(found.span for found in likely)
-    evidence = " ".join(third_person(paper, span) for span in spans)
-    prompt = Prompt(tasks.ANSWER, tasks.answer_request(evidence, question))
+    prompt = Prompt(tasks.ANSWER, tasks.answer_request(retold(paper, spans), question))
     claim = _checked(models, source, models.llm.write(prompt), spans)
     said = ""
+    # Beside other papers' statements there is no room for a sentence and its source as well.
+    if claim and name_it and overlap(best.answer, claim.text) < _HOLDS:
+        claim = None
     if claim and stems(claim.text) - stems(question):
         claim = _attributed(claim, paper, again=False) if name_it else claim
         said = claim.text
@@ -42,7 +46,8 @@ def answer_from(
         likely = [found for found in likely if best.score - found.score < _TIED]
     for found in likely:
         longer = f"{said} {text_of(paper, found.span)}"
-        if not said or (len(longer.split()) <= ANSWER_WORDS and overlap(found.answer, said) < 0.6):
+        adds = len(longer.split()) <= ANSWER_WORDS and overlap(found.answer, said) < _HOLDS
+        if not said or adds:
             said = longer
             yield quote(source, found.span)
 

@@ -101,8 +101,8 @@ def finished_sentence(text: str, source: str) -> str | None:
     """The first sentence, as soon as it has certainly ended."""
     line, newline, _ = text.partition("\n")
     last_word = line.rpartition(" ")[2]
-    # After "3." or "github." the source shows whether the word goes on.
-    if not newline and re.search(re.escape(last_word) + r"\w", source):
+    # After "3." or "github." the source shows whether the word goes on; ".5" may become "0.5".
+    if not newline and (last_word == "0." or re.search(re.escape(last_word) + r"\w", source)):
         return None
     sentences = split_sentences(line + " Word" if line.endswith(".") else line)
     return line[: sentences[0].end] if newline or len(sentences) > 1 else None

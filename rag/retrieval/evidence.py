@@ -8,7 +8,7 @@ from rag.records import Paper, Span
 from rag.retrieval import fitted
 from rag.text.naming import own_names
 from rag.text.quantities import quantities
-from rag.text.voice import background, contribution, sentences_of, text_of
+from rag.text.voice import background, contribution, gives_link, sentences_of, text_of
 from rag.text.words import find_phrase, names, overlap, stems
 
 # The reader takes 512 tokens, so of a long text it sees only the best sentences.
@@ -91,6 +91,7 @@ def find_evidence(models: Models, question: str, paper: Paper) -> list[Finding]:
             "gives_number": float(wants_number(question) and gives_amount(text)),
             "new_names": float(any(not stems(name) <= stems(question) for name in names(text))),
             "background": float(span in background(paper)),
+            "link": float(gives_link(paper, span) and not overlap(aspect, text)),
             "contribution": float(span == contribution(paper)),
         }
         findings.append(Finding(span, passage[slice(*reading.span)].strip(), signals))

@@ -7,6 +7,7 @@ from rag.inference.embedder import Embedder
 from rag.library.store import Store
 from rag.records import Filters, Paper, Span
 from rag.retrieval.fusion import Candidate
+from rag.retrieval.matching import coverage
 from rag.retrieval.query import Query
 from rag.retrieval.spelling import is_ordinary
 from rag.text.naming import full_text, own_names
@@ -15,6 +16,7 @@ from rag.text.words import WORD, find_phrase, is_coined, names, words
 # A name that more papers than this use, such as LoRA or ImageNet, belongs to the field.
 _FEW_PAPERS = 3
 _OWNERS_POOL = 8
+_FAR_MORE = 0.35
 
 
 @dataclass(frozen=True)
@@ -35,16 +37,16 @@ def find_mentions(
     for term in names(query.text) + rare:
         found = store.keyword_search([term], k=_OWNERS_POOL, filters=filters, title_weight=5.0)
         papers += store.get(paper_id for paper_id, _ in found)
+    leaders = papers[:_FEW_PAPERS]
     mentions = [
         Mention(paper, span, own)
         for paper in dict.fromkeys(papers)
         for name, own in _names_in(paper)
         if (match := find_phrase(name, query.text))
-        and _points_at_paper(store, embedder, name, match[0], own=own, top=paper == papers[0])
+        and _points_at_paper(store, embedder, name, match[0], own=own, rank=papers.index(paper))
         and (own or paper == papers[0] or match[0] == name)
         for span in [Span(*match.span())]
     ]
-    leaders = papers[:_FEW_PAPERS]
     chosen: list[Mention] = []
     for mention in sorted(
         mentions, key=lambda m: (m.span.start - m.span.end, m.paper not in leaders, not m.own)
@@ -55,6 +57,8 @@ def find_mentions(
             for other in chosen
         ):
             chosen.append(mention)
+    if len(chosen) == 1 and ranked and _means_another(store, query, chosen[0], ranked[0].paper):
+        return []
     owners = [mention.paper for mention in chosen if mention.own]
     return [
         mention
@@ -62,6 +66,13 @@ def find_mentions(
         if mention.own
         or not any(find_phrase(query.text[slice(*mention.span)], full_text(p)) for p in owners)
     ]
+
+
+def _means_another(store: Store, query: Query, mention: Mention, best: Paper) -> bool:
+    """Whether the best match uses the same name, and has far more of the text's other words."""
+    theirs, named = (coverage(query, full_text(p), store.count()) for p in (best, mention.paper))
+    shares_name = query.text[slice(*mention.span)] in full_text(best)
+    return shares_name and theirs - named > _FAR_MORE
 
 
 def absent_names(text: str, paper: Paper) -> list[str]:
@@ -89,10 +100,10 @@ def _names_in(paper: Paper) -> list[tuple[str, bool]]:
 
 
 def _points_at_paper(
-    store: Store, embedder: Embedder, name: str, typed: str, *, own: bool, top: bool
+    store: Store, embedder: Embedder, name: str, typed: str, *, own: bool, rank: int
 ) -> bool:
     """Whether the user typed a name, and not ordinary words that happen to spell one."""
-    count = store.frequency(name)
+    count, top = store.frequency(name), rank == 0
     as_name = is_coined(typed) or (typed[0].isupper() and typed == name)
     single = WORD.fullmatch(typed) is not None
     if not own:
@@ -102,4 +113,6 @@ def _points_at_paper(
         return count <= _FEW_PAPERS or top or is_ordinary(embedder, typed) or is_coined(typed)
     if single and not all(is_ordinary(embedder, word) for word in words(typed)):
         return count <= _FEW_PAPERS or top
-    return top and (count <= _FEW_PAPERS or (single and is_coined(name)))
+    if not single:
+        return rank < _FEW_PAPERS and count <= _FEW_PAPERS
+    return top and (count <= _FEW_PAPERS or is_coined(name))

@@ -9,6 +9,7 @@ from rag.text.quantities import quantities
 from rag.text.sentences import split_sentences
 from rag.text.words import find_phrase
 
+_LINK_WORDS = 20
 FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us)\b")
 PRIOR_WORK = re.compile(
     r"\b(?:existing|previous(?:ly)?|prior|earlier|current|conventional(?:ly)?|traditional(?:ly)?|"
@@ -78,7 +79,10 @@ def background(paper: Paper) -> list[Span]:
     found = spans[: own[0]]
     for n in range(own[0] + 1, own[-1]):
         text = text_of(paper, spans[n])
-        goes_on = spans[n - 1] in found and text.startswith(("However", "But ", "Yet"))
+        motivates = n + 1 in own and _INTRODUCES.search(text_of(paper, spans[n + 1]))
+        goes_on = (spans[n - 1] in found or motivates) and text.startswith(
+            ("However", "But ", "Yet")
+        )
         if n not in own and (goes_on or _OPENS_ON_PRIOR_WORK.match(text)):
             found.append(spans[n])
     return found
@@ -110,6 +114,17 @@ def problem(paper: Paper) -> Span | None:
     return next(reversed(difficult or background(paper)), None)
 
 
+def method(paper: Paper) -> Span | None:
+    """The sentence after the contribution, which usually says how it works."""
+    first = contribution(paper)
+    later = (span for span in own_sentences(paper) if first and span > first)
+    return next((span for span in later if not gives_link(paper, span)), None)
+
+
+def conclusion(paper: Paper) -> Span | None:
+    return next((s for s in reversed(sentences_of(paper)) if not gives_link(paper, s)), None)
+
+
 def result(paper: Paper) -> Span | None:
     """The sentence after the contribution that most plainly reports a finding."""
     first = contribution(paper)
@@ -118,7 +133,7 @@ def result(paper: Paper) -> Span | None:
         span: (min(len(_FINDS.findall(text)), 2) + 2 * any(q.unit for q in quantities(text)))
         / (1 + leans_on_context(paper, span))
         for span, text in later.items()
-        if not states_aim(paper, span) and "://" not in text
+        if not states_aim(paper, span) and not gives_link(paper, span)
     }
     return max((span for span in weights if weights[span]), key=weights.__getitem__, default=None)
 
@@ -128,8 +143,13 @@ def outline(paper: Paper) -> list[Span]:
     first = contribution(paper)
     if first is None:
         return []
-    following = next((span for span in own_sentences(paper) if span > first), None)
-    return list(dict.fromkeys(filter(None, (first, result(paper), following))))
+    return list(dict.fromkeys(filter(None, (first, result(paper), method(paper)))))
+
+
+def gives_link(paper: Paper, span: Span) -> bool:
+    """Whether the sentence does little but point to code or a web page."""
+    text = text_of(paper, span)
+    return "://" in text and len(text.split()) <= _LINK_WORDS
 
 
 def states_aim(paper: Paper, span: Span) -> bool:

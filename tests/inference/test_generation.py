@@ -52,6 +52,7 @@ def test_a_draft_continues_the_longest_match():
     ("text", "sentence"),
     [
         ("It gains 3.", None),
+        ("It gains 0.", None),
         ("It follows Lee et al.", None),
         ("It gains 3.5 points.", "It gains 3.5 points."),
         ("It works. And then", "It works."),
