@@ -39,7 +39,7 @@ COSTS = {
     "sentence": 1.0,
     "stated": 1.0,
     "addressed": 0.6,
-    "found": 0.8,
+    "found": 0.6,
     "topic_found": 0.8,
     "on_topic": 0.25,
     "yes": 1.0,

@@ -10,14 +10,15 @@ from rag.records import NO_FILTERS, Filters, Paper
 from rag.text.naming import short_name
 
 
-def not_found(store: Store, lookup: Lookup, filters: Filters) -> Reply:
+def not_found(store: Store, lookup: Lookup, filters: Filters, best: Sequence[Paper] = ()) -> Reply:
+    """`best` are papers that came nearer, on a closer reading, than the search's first."""
     count = store.count(filters)
     if not count:
         return no_papers(filters)
     unknown = unknown_names(store, lookup.query.text)
     subject = unknown[0] if len(unknown) == 1 else "that"
     searched = f"these {count:,} abstracts" if count > 1 else "this abstract"
-    nearest = [found.paper for found in lookup.ranked]
+    nearest = [*best, *(found.paper for found in lookup.ranked)]
     return decline("not_found", f"Found nothing on {subject} in {searched}.", nearest)
 
 

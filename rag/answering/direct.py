@@ -39,7 +39,7 @@ def answer_directly(store: Store, models: Models, lookup: Lookup, filters: Filte
         named = [target.paper for target in targets if target.matched is None]
         if named:
             return declining.not_stated(named, lookup)
-        return declining.not_found(store, lookup, filters)
+        return declining.not_found(store, lookup, filters, silent)
     verdicts = {part.verdict for part in found.values()}
     left_out = [p for p in store.get(filters.papers) if p not in sources and len(sources) > 1]
     return Reply(
