@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 # Long enough for a busy machine to load the models.
-PATIENCE_MS = 180_000
+PATIENCE_MS = 90_000
 FINISHED = ".turn:not([data-status=unfinished])"
 
 

@@ -13,7 +13,7 @@ from rag.records import NO_FILTERS, Check, Citation, Paper, Source, Span
 from rag.retrieval.query import require_question
 from rag.text.clean import clean
 from rag.text.sentences import split_sentences
-from rag.text.voice import contribution, sentences_of, text_of
+from rag.text.voice import background, contribution, sentences_of, text_of
 from rag.text.words import overlap, words
 
 MAX_DRAFT_CHARACTERS = 100_000
@@ -70,7 +70,8 @@ def readings(models: Models, statement: str, paper: Paper) -> Iterator[tuple[Sup
     spans = sentences_of(paper)
     relevance = models.ranker.relevance(statement, [text_of(paper, span) for span in spans])
     nearest = [span for _, span in sorted(zip(relevance, spans, strict=True), reverse=True)]
-    covering = cover(statement, paper, nearest, most=3)
+    # Where a finding and an opening belief have the same words, the finding counts.
+    covering = cover(statement, paper, sorted(nearest, key=background(paper).__contains__), most=3)
     context = [span for span in [nearest[0], contribution(paper)] if span]
     for window in dict.fromkeys(map(frozenset, (covering[:1], covering, covering + context))):
         yield weigh(models.checker, statement, paper, list(window)), sorted(window)

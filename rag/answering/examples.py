@@ -3,8 +3,11 @@
 from itertools import islice
 
 from rag.library.store import Store
+from rag.records import Paper
+from rag.retrieval.search import similar
 from rag.retrieval.topic_names import commonest_phrase
 from rag.text.naming import short_name
+from rag.text.words import is_coined
 
 _SAMPLED = 300
 
@@ -12,12 +15,19 @@ _SAMPLED = 300
 def example_questions(store: Store, count: int = 4) -> list[str]:
     every = store.papers()
     papers = every[:: max(1, len(every) // _SAMPLED)]
-    names = list(islice(filter(None, map(short_name, papers)), 3))
+    named = list(islice(filter(_coined_name, papers), 2))
+    alike = [hit.paper for hit in similar(store, named[-1])] if named else []
+    rival = next(filter(None, map(_coined_name, alike)), None)
     topic = commonest_phrase(papers)
     questions = [
-        names and f"What is {names[0]}?",
+        named and f"What is {_coined_name(named[0])}?",
         topic and f"Which papers are about {topic}?",
-        len(names) > 2 and f"Compare {names[1]} and {names[2]}.",
+        rival and f"Compare {_coined_name(named[-1])} and {rival}.",
         every and "How many papers are there?",
     ]
     return [question for question in questions if isinstance(question, str) and question][:count]
+
+
+def _coined_name(paper: Paper) -> str | None:
+    name = short_name(paper)
+    return name if name and is_coined(name) else None

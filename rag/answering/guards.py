@@ -30,6 +30,7 @@ _UNIVERSAL_SOURCE = re.compile(
     r"independent\w*|agnostic|free|provabl\w+|only|both)\b",
     re.IGNORECASE,
 )
+_SOMETIMES = re.compile(r"\b(?:often|sometimes|usually|mostly|in (?:some|most|many) cases)\b")
 _BELIEF = re.compile(
     r"\b(?:(?:believed|thought|assumed|supposed) (?:to|that)|(?:belief|assumption) (?:is )?that|"
     r"(?:wisdom|intuition) \w+s that|(?:hypothesi[sz]|conjectur)e[sd]? that)\b"
@@ -162,11 +163,13 @@ def _crossed(side: str, *, to: str, away: str) -> bool:
 
 
 def _certainty(statement: str, evidence: str) -> Iterator[Fault]:
-    if (sweeping := _UNIVERSAL.search(statement)) and not _UNIVERSAL_SOURCE.search(evidence):
+    sweeping = _UNIVERSAL.search(statement)
+    limited = _SOMETIMES.search(evidence) and not _SOMETIMES.search(statement)
+    if sweeping and (limited or not _UNIVERSAL_SOURCE.search(evidence)):
         yield Fault("not_stated", f"The source does not go as far as “{sweeping[0]}”.")
     if (belief := _BELIEF.search(evidence)) and not _BELIEF_KEPT.search(statement):
         believed = evidence[belief.end() :].split(". ")[0]
-        if overlap(statement, believed) > overlap(statement, evidence.replace(believed, "")):
+        if overlap(statement, believed) >= overlap(statement, evidence.replace(believed, "")):
             yield Fault("not_stated", "The source gives this only as a belief or a hypothesis.")
     if not _HEDGE_KEPT.search(statement):
         for hedge in _HEDGE.finditer(evidence):

@@ -51,7 +51,10 @@ def summary_of(
         found = survey(store, models, lookup, filters)
         if not found.papers:
             return declining.not_found(store, lookup, filters)
-    elif not (found := Survey(store.papers(filters), [])).papers:
+    elif papers := store.papers(filters):
+        place = {paper_id: n for n, paper_id in enumerate(filters.papers)}
+        found = Survey(sorted(papers, key=lambda paper: place.get(paper.id, 0)), [])
+    else:
         return declining.no_papers(filters)
     readable = [paper for paper in found.papers + found.more if paper.text][:limit]
     if not readable:

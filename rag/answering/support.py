@@ -11,8 +11,8 @@ from rag.records import Paper, Span, Verdict
 from rag.retrieval import fitted
 from rag.retrieval.naming import absent_names
 from rag.text.naming import short_name
-from rag.text.voice import PRIOR_WORK, background, own_sentences, text_of, third_person
-from rag.text.words import find_phrase, stems
+from rag.text.voice import PRIOR_WORK, background, sentences_of, third_person
+from rag.text.words import find_phrase, overlap, stems
 
 _WORK = r"(?:paper|study|work|article|abstract|authors|analysis)"
 # "The X paper shows that ..." says where a statement comes from, and no abstract entails that.
@@ -21,6 +21,7 @@ _REPORTING = re.compile(
     rf"[^,]*?\b(?:{_WORK}|et al\.)[^,]{{0,60}}? (?:show|find|found|report|observe|demonstrate|"
     r"reveal|argue|conclude|note|state)(?:s|d|ed)? that )"
 )
+_MOTIVE = re.compile(r"\b(?:address|tackl|overcom|solv|motivat|avoid|unlike)", re.IGNORECASE)
 _NAMED_WORK = re.compile(r"^The (?:[\w-]+ ){1,5}?(?:paper|study|authors)\b")
 
 
@@ -43,7 +44,7 @@ def weigh(checker: Checker, statement: str, paper: Paper, spans: Sequence[Span])
         "contradicts": log_odds(entailment.contradicts),
     }
     fault = _misattribution(statement, paper, spans) or find_fault(bare, retold(paper, spans))
-    if entailment.contradicts > 0.5 and not (fault and fault.verdict == "contradicted"):
+    if entailment.contradicts > 0.5 and not fault:
         fault = Fault("contradicted", "The source says otherwise.")
     if fault:
         return Support(fault.verdict, fault.reason, signals, faulted=True)
@@ -81,12 +82,12 @@ def _misattribution(statement: str, paper: Paper, spans: Sequence[Span]) -> Faul
     if absent := absent_names(statement, paper):
         return Fault("not_stated", f"The source does not mention {absent[0]}.")
     name = short_name(paper)
-    claims_it = name and find_phrase(name, statement) and not PRIOR_WORK.search(statement)
-    if claims_it and (earlier := [span for span in spans if span in background(paper)]):
-        own = " ".join(text_of(paper, s) for s in own_sentences(paper))
-        borrowed = stems(" ".join(text_of(paper, span) for span in earlier)) - stems(own)
-        if len(stems(statement) & borrowed) > len(stems(statement)) / 2:
-            return Fault("contradicted", f"The source says this of earlier work, not of {name}.")
+    as_motive = PRIOR_WORK.search(statement) or _MOTIVE.search(statement)
+    claims_it = name and find_phrase(name, statement) and not as_motive
+    (nearest,) = cover(statement, paper, sentences_of(paper), most=1)
+    earlier = nearest in spans and nearest in background(paper)
+    if claims_it and earlier and overlap(statement, retold(paper, [nearest])) > 0.5:
+        return Fault("contradicted", f"The source says this of earlier work, not of {name}.")
     return None
 
 

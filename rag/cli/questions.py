@@ -34,8 +34,8 @@ def search(args: Namespace) -> None:
         if args.batch:
             run_batch(query, lambda line: find(text_of(line, "query"))[1])
             return
-        _tell_scope(args, workspace, filters)
         hits, shape = find(query)
+        _tell_scope(args, workspace, filters)
     if args.json:
         print_json(shape)
     else:
@@ -58,8 +58,8 @@ def ask(args: Namespace) -> None:
         if args.batch:
             run_batch(question, answer_line)
             return
-        _tell_scope(args, workspace, filters)
         warm()
+        _tell_scope(args, workspace, filters)
         _deliver(args, workspace.ask(question, filters=filters), filters)
 
 
@@ -69,8 +69,8 @@ def summarize(args: Namespace) -> None:
         raise UsageError("Give a topic, or pick papers with --paper ID.")
     with open_workspace(args) as workspace:
         filters = workspace.resolve(filters_from(args))
-        _tell_scope(args, workspace, filters)
         workspace.warm()
+        _tell_scope(args, workspace, filters)
         _deliver(args, workspace.summarize(topic, filters=filters, limit=args.k), filters)
 
 

@@ -17,6 +17,7 @@ from rag.text.voice import sentences_of, text_of
         ("MossNet reduces forecast error by 14% in summer.", "contradicted"),
         ("MossNet reduces forecast error by up to 14% in winter.", "contradicted"),
         ("MossNet needs 40 hours of compute for each building.", "contradicted"),
+        ("MossNet always lowers the forecast error.", "not_stated"),
         ("BeeTrack increases the tracking error by 31%.", "contradicted"),
         ("Green tea improves sleep.", "contradicted"),
         ("MossNet was evaluated on the HiveScan dataset.", "not_stated"),

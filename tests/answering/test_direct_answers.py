@@ -62,6 +62,7 @@ def test_any_other_sentence_gives_way_to_a_quotation(ask, script, sentence):
         ("How does FlashAttention save memory?", "not_found"),
         ("Which papers are about volcanoes?", "not_found"),
         ("What learning rate does MossNet use?", "not_stated"),
+        ("Is MossNet written in Fortran?", "not_stated"),
         ("What accuracy does BeeTrack reach on ImageNet?", "not_stated"),
         ('What does "A Census of Lighthouse Keepers" find?', "not_stated"),
     ],

@@ -13,9 +13,12 @@ def test_a_summary_leaves_out_other_topics_and_names_each_paper(store, models):
     papers = {source.n: source.paper for source in answer.sources}
     assert {paper.key for paper in papers.values()} == {"bee", "pollen"}
     assert {claim.citations[0].source for claim in answer.claims} == set(papers)
+    last = None
     for claim in answer.claims:
         label = papers[claim.citations[0].source].label.partition(":")[0]
-        assert claim.origin == "quoted" or label in claim.text
+        goes_on = label == last and "same paper" in claim.text
+        assert claim.origin == "quoted" or label in claim.text or goes_on
+        last = label
 
 
 def test_picked_papers_are_grouped_by_theme_with_the_rest_offered(store, models, script):

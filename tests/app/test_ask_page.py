@@ -48,7 +48,7 @@ def test_evidence_comes_first_and_a_citation_opens_its_sentence(visit, holding):
     assert name == "references.bib" and f"{{{key}," in bibliography
 
     page.set_viewport_size({"width": 400, "height": 800})
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     turn.locator(".prose .cite").first.click()
     expect(sentence).to_be_in_viewport()
     assert turn.evaluate("turn => turn.scrollWidth <= turn.clientWidth")

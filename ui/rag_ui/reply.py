@@ -126,6 +126,6 @@ def _follow_ups(tab: Tab, answer: Answer) -> Actions:
 
     return {
         "tick": tab.tick,
-        "rest": lambda _: tab.summarise(answer.question, Filters(papers=rest), more=True),
+        "rest": lambda _: tab.summarise_rest(answer, rest),
         "browse": browse,
     }

@@ -35,12 +35,9 @@ def show_scope(tab: Tab) -> None:
             chips={fields: text for fields, text in chips.items() if text},
             picked=len(tab.picked) if tab.picked != tab.filters.papers else 0,
         )
-        menu = st.popover(
-            "Filters", icon=":material/tune:", type="tertiary", key="filters", on_change="rerun"
-        )
-        if menu.open:
-            with menu:
-                _show_filters(tab)
+        # Filled before it opens: an empty menu would choose to open downwards, off the page.
+        with st.popover("Filters", icon=":material/tune:", type="tertiary", key="filters"):
+            _show_filters(tab)
 
 
 def _fields(filters: Filters, names: Sequence[str]) -> dict[str, Any]:

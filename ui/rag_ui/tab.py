@@ -10,7 +10,7 @@ import streamlit as st
 
 from rag.api import Workspace
 from rag.api.browse import matching_ids
-from rag.records import NO_FILTERS, Check, Claim, Event, Filters, Row, Source
+from rag.records import NO_FILTERS, Answer, Check, Claim, Event, Filters, Row, Source
 from rag_ui.jobs import Job
 from rag_ui.server import Asking, OpenLibrary
 
@@ -86,13 +86,21 @@ class Tab:
         self.open_conversation(None)
         self.going_to = "ask"
 
-    def summarise(self, topic: str, filters: Filters, *, more: bool = False) -> None:
-        """With `more`, it follows the summaries of the same topic instead of replacing them."""
-        for summary in self.summaries:
-            summary.job.stop()
-        kept = [summary for summary in self.summaries if more and summary.topic == topic]
+    def summarise(self, topic: str, filters: Filters) -> None:
         job = Job(lambda _: self.workspace.summarize(topic, filters=filters))
-        self.summaries = [*kept, Summary(topic, job)]
+        self._show_summary(Summary(topic, job), after=[])
+
+    def summarise_rest(self, answer: Answer, rest: tuple[str, ...]) -> None:
+        """It follows the summary that left these papers out, and replaces any other."""
+        job = Job(lambda _: self.workspace.summarize("", filters=Filters(papers=rest)))
+        follows = any(answer in summary.job.items for summary in self.summaries)
+        topic = self.summaries[0].topic if follows else answer.question
+        self._show_summary(Summary(topic, job), after=self.summaries if follows else [])
+
+    def _show_summary(self, summary: Summary, *, after: list[Summary]) -> None:
+        for earlier in self.summaries:
+            earlier.job.stop()
+        self.summaries = [*after, summary]
         st.session_state["summarise-mode"] = "Summary"
         self.going_to = "summarise"
 
