@@ -14,7 +14,7 @@ from rag.inference.models import Models
 from rag.library.store import Store
 from rag.records import Citation, Claim, Coverage, Filters, Paper, Source, Span, YesNo
 from rag.retrieval.evidence import aspect_of, find_evidence
-from rag.text.voice import contribution, method, outline, problem
+from rag.text.voice import background, contribution, method, outline, problem
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,11 @@ def read(
         return None
     if stance:
         return Part([stance.span], [quote_in_context(source, stance.span)], stance.verdict)
-    name_it = one_of_many or forms.asks_which_paper(question)
-    claims = answer_from(models, source, question, findings, name_it=name_it)
+    which = forms.asks_which_paper(question)
+    if which and findings[0].span in background(paper):
+        spans = outline(paper)[:1]
+        return Part(spans, describe(models, source, spans))
+    claims = answer_from(models, source, question, findings, name_it=one_of_many or which)
     if one_of_many and forms.is_open_ended(question):
         claims = _introduced(models, source, claims)
     return Part([findings[0].span], claims)

@@ -93,10 +93,10 @@ def _check_against(models: Models, statement: str, papers: list[Paper]) -> Check
 
 
 def _settle(results: list[tuple[Support, list[Span]]]) -> tuple[Support, list[Span]]:
-    """The fewest sentences that support it, unless the fullest reading contradicts it."""
-    supporting = [result for result in results if result[0].verdict == "supported"]
+    """The fewest sentences that support it or, if the fullest reading does, that contradict it."""
     fullest = results[-1]
-    return supporting[0] if supporting and fullest[0].verdict != "contradicted" else fullest
+    wanted = "contradicted" if fullest[0].verdict == "contradicted" else "supported"
+    return next((result for result in results if result[0].verdict == wanted), fullest)
 
 
 def _nearest(store: Store, models: Models, statement: str) -> list[Paper]:

@@ -74,12 +74,12 @@ def _numbers(statement: str, evidence: str) -> Iterator[Fault]:
                     "contradicted" if rival else "not_stated", f"The source does not give {shown}."
                 )
             continue
+        if _is_moved(quantity, claimed, statement, given, evidence):
+            yield Fault("contradicted", f"The source gives {shown} for something else.")
         if all(other.bound and other.bound != quantity.bound for other in same) and (
             quantity.unit or same[0].bound == "at most"
         ):
             yield Fault("contradicted", f"The source gives {shown} only as a limit.")
-        if _is_moved(quantity, claimed, statement, given, evidence):
-            yield Fault("contradicted", f"The source gives {shown} for something else.")
 
 
 def _is_moved(

@@ -18,7 +18,7 @@ from rag.records import Citation, Event, Filters, Paper
 from rag.retrieval.clustering import cluster, unit
 from rag.retrieval.fusion import paper_vector
 from rag.retrieval.query import require_question
-from rag.retrieval.topic_names import name_groups
+from rag.retrieval.topic_names import name_theme
 from rag.text.voice import outline
 
 DEFAULT_PAPERS = 10
@@ -84,8 +84,9 @@ def _themes(store: Store, papers: Sequence[Paper]) -> dict[Paper, str | None]:
     count = max(2, round(len(papers) / _PAPERS_A_THEME))
     rows = sorted(sorted(group) for group in cluster(unit(vectors - vectors.mean(axis=0)), count))
     groups = [[papers[row] for row in group] for group in rows]
+    names = [name_theme(group, [p for p in papers if p not in group]) for group in groups]
     return {
         paper: name[0].upper() + name[1:]
-        for group, name in zip(groups, name_groups(groups), strict=True)
+        for group, name in zip(groups, names, strict=True)
         for paper in group
     }

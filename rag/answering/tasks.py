@@ -63,6 +63,10 @@ RESTATE = Task(
             "Nimbus is a graph network that forecasts local weather from sparse stations.",
         ),
         (
+            "The authors close this gap by designing a routing layer for speech models, Moth.",
+            "Moth is a routing layer for speech models.",
+        ),
+        (
             "The authors take a first step by carefully studying how label noise affects the "
             "calibration of small classifiers, through extensive experiments.",
             "The paper studies how label noise affects the calibration of small classifiers.",

@@ -56,7 +56,7 @@ def restate(models: Models, source: Source, span: Span) -> Claim:
     """One sentence of the paper, in fewer words and in the third person."""
     paper, name = source.paper, short_name(source.paper)
     evidence = third_person(paper, span)
-    opening = name if name and find_phrase(name, evidence) else ""
+    opening = name if name and not name.islower() and find_phrase(name, evidence) else ""
     if not opening and evidence.startswith("The authors "):
         opening = plain_subject(paper)
     sentence = models.llm.write(Prompt(tasks.RESTATE, evidence, opening))

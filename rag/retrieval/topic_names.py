@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rag.records import Paper
+from rag.text.naming import full_text, short_name
 from rag.text.words import STOP_WORDS, WORD, is_coined, stems
 
 # A word, or a mark that ends a run of words.
@@ -94,5 +95,26 @@ def commonest_phrase(papers: Sequence[Paper]) -> str | None:
 
 def key_phrase(paper: Paper) -> str | None:
     """The phrase that an abstract repeats most."""
-    counts = Counter(run for run in _runs(paper.text) if " " in run)
+    counts = _phrases(paper)
     return next((_usual_phrase(run, counts) for run, n in counts.most_common(1) if n > 1), None)
+
+
+def name_theme(group: Sequence[Paper], others: Sequence[Paper]) -> str:
+    """A phrase that most of a few papers share and the others do not, or else each one's own."""
+    each = [_phrases(paper) for paper in group]
+    uses: Counter[str] = sum(each, Counter())
+    here = Counter(phrase for counts in each for phrase in counts)
+    elsewhere = Counter(phrase for paper in others for phrase in _phrases(paper))
+    shared = [
+        phrase
+        for phrase, papers in here.items()
+        if 2 * papers > len(group) and uses[phrase] > papers + 1 > 2 * elsewhere[phrase] + 1
+    ]
+    if shared:
+        return _usual_phrase(max(shared, key=uses.__getitem__), uses)
+    own = [key_phrase(paper) or short_name(paper) for paper in group]
+    return ", ".join(list(dict.fromkeys(filter(None, own)))[:3]) or group[0].label
+
+
+def _phrases(paper: Paper) -> Counter[str]:
+    return Counter(run for run in _runs(full_text(paper)) if " " in run)

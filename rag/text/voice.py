@@ -29,7 +29,7 @@ _AIM = re.compile(
     re.IGNORECASE,
 )
 _DEMONSTRATIVE = re.compile(
-    rf"\b(?!{_THIS_PAPER})(?:this|these)\b|^(?:it|they|such)\b", re.IGNORECASE
+    rf"\b(?!{_THIS_PAPER})(?:this|these)\b|^(?:it|they|such)\b|\(i+\)\W+\(i+\)", re.IGNORECASE
 )
 _DIFFICULTY = re.compile(
     r"\b(?:however|but|yet|despite|unfortunately|remains?|lack|limit|challeng|fail|suffer|difficult|"
@@ -38,7 +38,7 @@ _DIFFICULTY = re.compile(
 )
 _FINDS = re.compile(
     r"\b(?:show|demonstrat|find|found|reveal|outperform|achiev|improv|reduc|surpass|prove[sd]?\b|"
-    r"results|conclu|suggest|indicat|observ|significant)",
+    r"results|conclu|suggest|indicat(?!or)|observe|significant)",
     re.IGNORECASE,
 )
 _OUR_METHOD = re.compile(
@@ -46,9 +46,14 @@ _OUR_METHOD = re.compile(
     r"(?:method|approach|model|framework|algorithm|technique|system|solution|benchmark)\b(?!,|-)",
     re.IGNORECASE,
 )
+_TO_ADDRESS_IT = (
+    r"to (?:address|tackle|overcome|(?:re)?solve|achieve|do|bridge|fill|close|mitigate|alleviate) "
+    r"(?:this|these|that|so|such|the (?:above|aforementioned))(?: \w+){0,2}"
+)
+_TRAILING_AIM = re.compile(rf",?(?: designed)? {_TO_ADDRESS_IT}(?=\.$)")
 _LEAD_IN = re.compile(
-    rf"^(?:(?:in {_THIS_PAPER}|here|to (?:this end|(?:address|tackle|overcome|solve|achieve|do) "
-    r"(?:this|these|that|so)(?: \w+)?)|specifically|in particular|particularly|moreover|"
+    rf"^(?:(?:in {_THIS_PAPER}|here|to this end|{_TO_ADDRESS_IT}|indeed|"
+    r"specifically|in particular|particularly|moreover|"
     r"furthermore|additionally|in addition|finally|lastly|however|thus|therefore|hence|"
     r"consequently|notably|"
     r"importantly|interestingly|surprisingly|remarkably|overall|besides|then|first|second)"
@@ -96,15 +101,17 @@ def contribution(paper: Paper) -> Span | None:
     """The sentence that best says what the paper does."""
     own = own_sentences(paper)
     name = short_name(paper)
-    named = [span for span in own if name and find_phrase(name, text_of(paper, span))]
-    introducing = [span for span in own[:3] if _INTRODUCES.search(text_of(paper, span))]
-    whole = [span for span in own[:2] if not leans_on_context(paper, span)]
+    # A name that first comes at the very end is given with the results, or with a link.
+    early = [span for span in own if not gives_link(paper, span)][:-1] or own[:1]
+    named = [span for span in early if name and find_phrase(name, text_of(paper, span))]
+    whole = [span for span in own[:3] if not leans_on_context(paper, span)]
+    introducing = [span for span in whole if _INTRODUCES.search(text_of(paper, span))]
     return next(iter(named or introducing or whole or own), None)
 
 
 def leans_on_context(paper: Paper, span: Span) -> bool:
     """Whether it speaks of "this problem" or "these results", which only earlier ones explain."""
-    return _DEMONSTRATIVE.search(_LEAD_IN.sub("", text_of(paper, span))) is not None
+    return _DEMONSTRATIVE.search(_unlinked(paper, span)) is not None
 
 
 def problem(paper: Paper) -> Span | None:
@@ -159,12 +166,16 @@ def states_aim(paper: Paper, span: Span) -> bool:
 
 def third_person(paper: Paper, span: Span) -> str:
     """The sentence as someone else would put it, without the words that link it to the last."""
-    text = _LEAD_IN.sub("", text_of(paper, span))
+    text = _unlinked(paper, span)
     if (name := short_name(paper)) and not find_phrase(name, text):
         text = _OUR_METHOD.sub(lambda _: name, text)
     text = re.sub(r"\b[Ww]e\b|\bus\b", "the authors", text)
     text = re.sub(r"\b[Oo]ur\b", "their", text)
     return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+
+
+def _unlinked(paper: Paper, span: Span) -> str:
+    return _TRAILING_AIM.sub("", _LEAD_IN.sub("", text_of(paper, span)))
 
 
 def _is_own(paper: Paper, span: Span) -> bool:
