@@ -84,7 +84,7 @@ def install_llama() -> None:
             return
     if not has_compiler():
         sys.exit(NO_COMPILER)
-    say("Building llama.cpp (about 7 minutes on two cores, unless pip has built it before).")
+    say("Building llama.cpp (about 9 minutes on two cores, unless pip has built it before).")
     succeeds(PYTHON, "-m", "pip", "uninstall", "--yes", LLAMA)
     require(pip_install(LLAMA))
 
