@@ -96,7 +96,7 @@ def gate_for(
     return Gate("stated", signals | _fit_of_answer(target, best))
 
 
-def _fit_of_answer(target: Target, best: Finding) -> fitted.Signals:
+def _fit_of_answer(target: Target, best: Finding) -> dict[str, float]:
     """Whether the reader's answer is of the kind that the question asks for."""
     question, sentence = target.question, text_of(target.paper, best.span)
     open_ended, numeric = forms.is_open_ended(question), wants_number(question)
