@@ -168,8 +168,8 @@ def _certainty(statement: str, evidence: str) -> Iterator[Fault]:
     if sweeping and (limited or not _UNIVERSAL_SOURCE.search(evidence)):
         yield Fault("not_stated", f"The source does not go as far as “{sweeping[0]}”.")
     if (belief := _BELIEF.search(evidence)) and not _BELIEF_KEPT.search(statement):
-        believed = evidence[belief.end() :].split(". ")[0]
-        if overlap(statement, believed) >= overlap(statement, evidence.replace(believed, "")):
+        believed, _, later = evidence[belief.end() :].partition(". ")
+        if overlap(statement, believed) >= overlap(statement, evidence[: belief.start()] + later):
             yield Fault("not_stated", "The source gives this only as a belief or a hypothesis.")
     if not _HEDGE_KEPT.search(statement):
         for hedge in _HEDGE.finditer(evidence):

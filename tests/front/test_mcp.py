@@ -1,6 +1,7 @@
 import asyncio
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from mcp import Client, StdioServerParameters
 
@@ -37,4 +38,6 @@ async def converse():
 
 
 def test_the_official_client_can_search_ask_and_check(environment):
-    asyncio.run(asyncio.wait_for(converse(), timeout=300))
+    # Playwright, once started, keeps an event loop running on the main thread.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, asyncio.wait_for(converse(), timeout=300)).result()
