@@ -7,9 +7,15 @@ _FLAGS = re.IGNORECASE
 PAPERS = r"(?:papers?|works?|studies|study|articles?|abstracts?|publications?|research|literature)"
 _PLURAL_PAPERS = r"(?:papers|works?|studies|articles|abstracts|publications|research|literature)"
 AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|should|will|would|may|must)"
-_WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
+_WH = r"(?:what|which|(?-i:[Ww]ho)|whom|whose|when|where|why|how)"
 
-_YES_NO = re.compile(rf"(?:^|[.:;,?—–]\s*|--)({AUXILIARY}(?:n['’]t)?) (?=[^.:;?]*\W*$)", _FLAGS)
+# A mark within "3.5" or "U.S. adults" ends no clause.
+_LAST_CLAUSE = r"(?:[^.:;?]|[.:](?=\S)|\.(?= (?-i:[a-z0-9])))*\W*$"
+_YES_NO = re.compile(rf"(?:^|[.:;,?—–]\s*|--)({AUXILIARY}(?:n['’]t)?) (?={_LAST_CLAUSE})", _FLAGS)
+# "Coffee: a cause of insomnia?", and unlike "Nimbus: batch size?" without an article too.
+_VERBLESS = re.compile(
+    r"(.+?)(?:[:,—–] *|--| as )((?:really |still )?an? .+)\?|(\S+(?: \S+){2,}?)(?:: +|--)(.+)\?"
+)
 _SUMMARY = re.compile(r"\b(?:summari[sz]e|summary|overview|survey of|what has been done)\b", _FLAGS)
 _LISTING = re.compile(
     rf"\b(?:which|what|any|list|find|show|name|are there|is there|how many)\b(?: \S+){{0,4}}? "
@@ -65,7 +71,10 @@ _OPEN_ENDED = re.compile(
 def yes_no_statement(question: str, subjects: Sequence[str] = ()) -> str | None:
     """For "Does X help?", what a yes affirms: "X does help." for a known subject, or "X help."."""
     found = _YES_NO.search(question)
-    if not found or re.match(rf"{_WH}\b[^.:;?,]*$", question[: found.end()], _FLAGS):
+    if not found:
+        verbless = not re.search(rf"\b{_WH}\b", question, _FLAGS) and _VERBLESS.fullmatch(question)
+        return f"{' is '.join(filter(None, verbless.groups()))}." if verbless else None
+    if re.match(rf"{_WH}\b[^.:;?,]*$", question[: found.end()], _FLAGS):
         return None
     rest = question[found.end() :].rstrip("?. ")
     if re.match(rf"you\b|{_WH}\b", rest, _FLAGS) or re.search(rf"[,?] {_WH}\b", rest, _FLAGS):

@@ -10,16 +10,16 @@ from rag.answering import declining, forms
 from rag.answering.reply import Reply, decline, numbered, stream
 from rag.answering.scope import read_scope
 from rag.answering.survey import Survey, look_up_topic, survey
-from rag.answering.writing import describe
+from rag.answering.writing import ANSWER_WORDS, describe
 from rag.errors import UsageError
 from rag.inference.models import Models
 from rag.library.store import Store
-from rag.records import Citation, Event, Filters, Paper
+from rag.records import Citation, Event, Filters, Paper, Span
 from rag.retrieval.clustering import cluster, unit
 from rag.retrieval.fusion import paper_vector
 from rag.retrieval.query import require_question
 from rag.retrieval.topic_names import name_theme
-from rag.text.voice import outline
+from rag.text.voice import outline, text_of
 
 DEFAULT_PAPERS = 10
 _PAPERS_A_THEME = 3
@@ -61,8 +61,7 @@ def summary_of(
         return decline("not_stated", declining.silence(found.papers[:3]), found.papers)
     themes = _themes(store, readable)
     sources = numbered(themes)
-    each = 3 if len(sources) == 1 else 2
-    spans = {source: sorted(outline(source.paper)[:each]) for source in sources}
+    spans = {source: _told(source.paper, alone=len(sources) == 1) for source in sources}
     return Reply(
         sources=sources,
         sentences=tuple(Citation(s.n, *span) for s in sources for span in spans[s]),
@@ -73,6 +72,13 @@ def summary_of(
         ),
         coverage=found.coverage(readable),
     )
+
+
+def _told(paper: Paper, *, alone: bool) -> list[Span]:
+    """Two sentences, or three of a paper that stands alone, if they are short."""
+    spans = outline(paper)
+    short = sum(len(text_of(paper, span).split()) for span in spans) <= ANSWER_WORDS
+    return sorted(spans if alone and short else spans[:2])
 
 
 def _themes(store: Store, papers: Sequence[Paper]) -> dict[Paper, str | None]:
