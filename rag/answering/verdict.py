@@ -10,7 +10,8 @@ from rag.records import Paper, Span, YesNo
 from rag.retrieval import fitted
 from rag.retrieval.evidence import Finding
 from rag.text.naming import own_names
-from rag.text.voice import background, conclusion, result, states_aim, text_of
+from rag.text.voice import background, conclusion, result, sentences_of, states_aim, text_of
+from rag.text.words import overlap
 
 # Log-odds this close to even, with no sentence that takes a side, leave the question open.
 _TOO_CLOSE = 0.25
@@ -56,6 +57,8 @@ def take_stance(
     each = [checker.entailment(premise(statement, paper, [span]), statement) for span in spans]
     together = checker.entailment(premise(statement, paper, spans), statement)
     leanings = [log_odds(one.entails) - log_odds(one.contradicts) for one in each]
+    ending = [text_of(paper, span) for span in sentences_of(paper)[-3:]]
+    closing = max(ending, key=lambda text: overlap(question, text))
     signals = {
         "entails": log_odds(together.entails),
         "contradicts": log_odds(together.contradicts),
@@ -63,5 +66,6 @@ def take_stance(
         "most_contradicts": log_odds(max(one.contradicts for one in each)),
         "nearest_leans": leanings[0],
         "nearest_denies": float(denies(text_of(paper, spans[0])) != denies(statement)),
+        "closing_denies": float(denies(closing) != denies(statement)),
     }
     return Stance(signals, dict(zip(spans, leanings, strict=True)))
