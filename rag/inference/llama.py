@@ -47,6 +47,9 @@ class Llama:
         params.n_ctx = params.n_batch = CONTEXT_TOKENS
         params.n_ubatch = 256
         params.n_threads = params.n_threads_batch = usable_cores()
+        if not llama_cpp.llama_supports_gpu_offload():
+            # On a CPU, flash attention is the slower kind for batches of under 64 tokens.
+            params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         try:
             self._model = _internals.LlamaModel(path_model=str(path), params=model_params)
             self._context = _internals.LlamaContext(model=self._model, params=params)
