@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     Vectors = NDArray[np.float32]
 
-# Papers a batch: enough for the embedder to group passages by length, little to redo after a crash.
+# Papers a batch: enough to keep every core busy, little to redo after a crash.
 BATCH = 256
 
 
