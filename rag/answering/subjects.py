@@ -7,7 +7,7 @@ from rag.text.words import find_phrase, is_coined, names
 
 
 def plain_subject(paper: Paper) -> str:
-    """The subject to write and check with: one that the paper's reference can then replace."""
+    """The subject to write and check with: one that `attribute` can then tie to the paper."""
     return "The authors" if len(paper.authors) > 1 else "The paper"
 
 
@@ -16,8 +16,8 @@ def attribute(sentence: str, paper: Paper, *, again: bool = False) -> str:
     name, subject = short_name(paper), plain_subject(paper)
     if name and find_phrase(name, sentence):
         return sentence
-    if sentence.startswith(f"{subject} "):
-        noun = subject.removeprefix("The ")
+    noun = subject.removeprefix("The ")
+    if sentence.startswith(f"{subject} ") and (again or name or noun == "paper"):
         named = f"the same {noun}" if again else f"the {name} {noun}" if name else _reference(paper)
         return named[0].upper() + named[1:] + sentence.removeprefix(subject)
     first = sentence.split()[0].rstrip(",")
@@ -28,9 +28,6 @@ def attribute(sentence: str, paper: Paper, *, again: bool = False) -> str:
 
 
 def _reference(paper: Paper) -> str:
-    if not paper.authors:
-        phrase = None if paper.title else key_phrase(paper)
-        return f"the paper on {phrase}" if phrase else f"“{paper.label}”"
-    first, *others = (author.split()[-1] for author in paper.authors)
-    people = " and ".join([first, *others]) if len(others) < 2 else f"{first} et al."
-    return f"{people} ({paper.year})" if paper.year else people
+    """Not by author and year, which several papers of one library share."""
+    phrase = None if paper.title else key_phrase(paper)
+    return f"the paper on {phrase}" if phrase else f"“{paper.label}”"

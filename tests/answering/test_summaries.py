@@ -50,7 +50,12 @@ def test_each_cell_cites_its_own_row_or_is_not_stated(store, models):
     [
         ("moss", "MossNet is a network.", "MossNet is a network."),
         ("moss", "The error falls.", "In the MossNet paper, the error falls."),
-        ("tea", "The authors follow adults.", "Delta and Epsilon (2021) follow adults."),
+        ("moss", "The authors count moss.", "The MossNet authors count moss."),
+        (
+            "tea",
+            "The authors follow adults.",
+            "In “Green tea and sleep in adults”, the authors follow adults.",
+        ),
         ("pollen", "The paper studies bees.", "“How bees choose flowers” studies bees."),
     ],
 )
