@@ -1,9 +1,13 @@
 """How a sentence names its paper. Names come from the record, never from the model."""
 
+import re
+
 from rag.records import Paper
 from rag.retrieval.topic_names import key_phrase
 from rag.text.naming import short_name
 from rag.text.words import find_phrase, is_coined, names
+
+_SUBJECT = re.compile(r"The (authors|paper)(?= )")
 
 
 def plain_subject(paper: Paper) -> str:
@@ -13,13 +17,14 @@ def plain_subject(paper: Paper) -> str:
 
 def attribute(sentence: str, paper: Paper, *, again: bool = False) -> str:
     """The sentence, made to say which paper it is about. `again` if the last one said so."""
-    name, subject = short_name(paper), plain_subject(paper)
+    name = short_name(paper)
     if name and find_phrase(name, sentence):
         return sentence
-    noun = subject.removeprefix("The ")
-    if sentence.startswith(f"{subject} ") and (again or name or noun == "paper"):
+    subject = _SUBJECT.match(sentence)
+    if subject and (again or name or subject[1] != "authors"):
+        noun = subject[1]
         named = f"the same {noun}" if again else f"the {name} {noun}" if name else _reference(paper)
-        return named[0].upper() + named[1:] + sentence.removeprefix(subject)
+        return named[0].upper() + named[1:] + sentence[subject.end() :]
     first = sentence.split()[0].rstrip(",")
     if not is_coined(first) and first not in " ".join(names(paper.text)).split():
         sentence = sentence[0].lower() + sentence[1:]

@@ -61,3 +61,9 @@ def test_each_cell_cites_its_own_row_or_is_not_stated(store, models):
 )
 def test_a_sentence_is_made_to_name_its_paper(store, key, sentence, expected):
     assert attribute(sentence, store.find(key)) == expected
+
+
+@pytest.mark.parametrize("noun", ["authors", "paper"])
+def test_a_second_sentence_names_its_paper_once(store, noun):
+    sentence = attribute(f"The {noun} followed adults.", store.find("tea"), again=True)
+    assert sentence == f"The same {noun} followed adults."
