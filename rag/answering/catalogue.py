@@ -17,7 +17,8 @@ _FIELDS = {
     "year": rf"\b(?:when|(?:what|which) year)\b.*\b{_PUBLISHED}|"
     r"\b(?:publication year|year of publ)|^what year is\b",
     "venue": rf"\b(?:(?:what|which) (?:year and )?(?:venue|journal|conference))\b|"
-    rf"\bwhere (?:and when )?(?:was|did|is)\b(?!.*\b(?:code|data\w*)\b).*\b{_PUBLISHED}\W*$",
+    r"\bwhere (?:and when )?(?:was|did|is) (?!(?:\S+ ){0,2}(?:code|data|datasets?) )"
+    rf".*\b{_PUBLISHED}\W*$",
     "doi": r"\bdoi\b",
 }
 _FACET = re.compile(

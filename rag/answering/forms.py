@@ -17,8 +17,12 @@ _VERBLESS = re.compile(
     r"(.+?)(?:[:,—–] *|--| as )((?:really |still )?an? .+)\?|(\S+(?: \S+){2,}?)(?:: +|--)(.+)\?"
 )
 _SUMMARY = re.compile(r"\b(?:summari[sz]e|summary|overview|survey of|what has been done)\b", _FLAGS)
+_HOW_MANY = (
+    r"(?:how many|^(?:(?:what(?: is|['’]s)|(?:give|tell) me) )?(?:the )?(?:total )?"
+    r"(?:number|count) of|^count(?: all)?(?: the| my)?(?= ))"
+)
 _LISTING = re.compile(
-    rf"\b(?:which|what|any|list|find|show|name|are there|is there|how many)\b(?: \S+){{0,4}}? "
+    rf"\b(?:which|what|any|list|find|show|name|are there|is there|{_HOW_MANY})\b(?: \S+){{0,4}}? "
     rf"{_PLURAL_PAPERS}\b(?<!does it work)|^(?:\S+ ){{0,2}}{_PLURAL_PAPERS} (?:on|about|that|by)\b",
     _FLAGS,
 )
@@ -26,7 +30,7 @@ _HOW_IT_WORKS = re.compile(
     r"\b(?:what|which) (?:\S+ ){0,3}works\b(?! (?:are|were|do|have))", _FLAGS
 )
 _REQUEST_WORDS = re.compile(
-    rf"\b(?:{_SUMMARY.pattern}|{_PLURAL_PAPERS}|paper|how many|which|what|are there|is there|any|"
+    rf"\b(?:{_SUMMARY.pattern}|{_PLURAL_PAPERS}|paper|{_HOW_MANY}|which|what|are there|is there|any|"
     r"list(?: them)?|find|show|give|me|please|short|brief|all|findings|do we have|do i have|"
     r"(?:in|of|from) (?:the|my|this) (?:library|collection)|library|them|these|here|there|say|"
     r"(?:is|are) about|deals? with|looks? at|focus(?:es)? on|propose ways to|"
@@ -131,7 +135,7 @@ def wants_overview(aspect: str) -> bool:
 
 
 def wants_count(question: str) -> bool:
-    return re.match(rf"how many (?:\S+ ){{0,3}}{PAPERS}\b", question, _FLAGS) is not None
+    return re.match(rf"{_HOW_MANY} (?:\S+ ){{0,3}}{PAPERS}\b", question, _FLAGS) is not None
 
 
 def asks_which_paper(question: str) -> bool:

@@ -1,5 +1,6 @@
 import pytest
 
+from rag.answering.catalogue import wanted_fields
 from rag.records import Filters
 
 
@@ -15,6 +16,9 @@ def said(answer):
         ("How many ROOF papers do I have?", "1 paper "),
         ("How many papers does Bo Beta have in the library?", "2 papers"),
         ("How many papers are from 1990?", "0 papers"),
+        ("What is the number of ROOF papers in this library?", "1 paper "),
+        ("Count the papers since 2020", "2 papers"),
+        ("Total number of papers?", "holds 6 papers"),
         ("Who wrote MossNet?", "Ada Alpha, Bo Beta and Cy Gamma"),
         ("Who are the authors of the paper on green tea?", "Di Delta and Ed Epsilon"),
         ("In which year and at which venue did BeeTrack appear?", "2023 and appeared at BUGS"),
@@ -27,6 +31,19 @@ def test_the_catalogue_answers_without_the_model(ask, script, question, expected
     answer = ask(question)
     assert expected in said(answer) and not prompts
     assert {claim.origin for claim in answer.claims} == {"catalog"}
+
+
+@pytest.mark.parametrize(
+    ("question", "fields"),
+    [
+        ("When and where was the paper on clustering hive data published?", ["year", "venue"]),
+        ("Where was Data2Moss published?", ["venue"]),
+        ("Where was the training data of MossNet published?", []),
+        ("Where is MossNet's code published?", []),
+    ],
+)
+def test_where_asks_for_the_venue_unless_of_code_or_data(question, fields):
+    assert wanted_fields(question) == fields
 
 
 def test_missing_metadata_is_not_invented(ask):
