@@ -30,8 +30,8 @@ _HOW_IT_WORKS = re.compile(
     r"\b(?:what|which) (?:\S+ ){0,3}works\b(?! (?:are|were|do|have))", _FLAGS
 )
 _REQUEST_WORDS = re.compile(
-    rf"\b(?:{_SUMMARY.pattern}|{_PLURAL_PAPERS}|paper|{_HOW_MANY}|which|what|are there|is there|any|"
-    r"list(?: them)?|find|show|give|me|please|short|brief|all|findings|do we have|do i have|"
+    rf"\b(?:{_SUMMARY.pattern}|{_PLURAL_PAPERS}|paper|{_HOW_MANY}|which|what|are there|is there|"
+    r"any|list(?: them)?|find|show|give|me|please|short|brief|all|findings|do we have|do i have|"
     r"(?:in|of|from) (?:the|my|this) (?:library|collection)|library|them|these|here|there|say|"
     r"(?:is|are) about|deals? with|looks? at|focus(?:es)? on|propose ways to|"
     r"holds?|contains?|ha(?:s|ve)|in total|altogether|"
