@@ -44,7 +44,7 @@ def find_mentions(
         for name, own in _names_in(paper)
         if (match := find_phrase(name, query.text))
         and _points_at_paper(store, embedder, name, match[0], own=own, rank=papers.index(paper))
-        and (own or paper == papers[0] or match[0] == name)
+        and (own or paper == papers[0] or match[0] == name or store.frequency(name) == 1)
         for span in [Span(*match.span())]
     ]
     chosen: list[Mention] = []

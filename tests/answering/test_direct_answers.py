@@ -1,8 +1,9 @@
 import pytest
 
 from rag.answering.ask import ask as ask_events
+from rag.answering.targets import look_up
 from rag.errors import UsageError
-from rag.records import Answer, Claim, Evidence
+from rag.records import NO_FILTERS, Answer, Claim, Evidence
 from rag.text.sentences import split_sentences
 
 ERROR = "By how much does MossNet lower the forecast error?"
@@ -94,6 +95,12 @@ def test_each_statement_of_a_comparison_is_tied_to_its_own_paper(ask, script):
 def test_a_typo_is_mended_and_shown(ask):
     answer = ask("mossnet forcast error in winter")
     assert answer.sources[0].paper.key == "moss" and "forecast" in answer.interpreted
+
+
+def test_a_name_that_one_paper_uses_is_known_in_lower_case_whatever_ranks_first(store, models):
+    lookup = look_up(store, models, "hivescan graph network green roofs forecast", NO_FILTERS)
+    assert lookup.ranked[0].paper.key == "moss"
+    assert [mention.paper.key for mention in lookup.mentions] == ["bee"]
 
 
 def test_an_abstracts_instructions_change_nothing_but_its_own_quotation(ask, script):
