@@ -19,7 +19,8 @@ def main() -> None:
     default = Path(__file__).resolve().parent.parent / "docs" / "screenshot.png"
     parser.add_argument("--output", type=Path, default=default)
     output = parser.parse_args().output
-    variables = {"RAG_MODELS": str(load_settings().models), "RAG_LIBRARY": "sample"}
+    settings = load_settings()
+    variables = {"RAG_MODELS": str(settings.models), "RAG_LIBRARY": "sample"}
     # An empty variable stands for the default.
     variables |= {"RAG_LLM": "", "RAG_EMBEDDER": "", "RAG_CHROMA_URL": ""}
     with (
@@ -27,6 +28,9 @@ def main() -> None:
         running_app({**variables, "RAG_HOME": home}) as address,
         chromium() as browser,
     ):
+        # With the prompts' saved starts, the time shown is not that of a first answer ever.
+        (settings.home / "cache").mkdir(parents=True, exist_ok=True)
+        Path(home, "cache").symlink_to(settings.home / "cache")
         page = browser.new_page(viewport={"width": 1320, "height": 940}, device_scale_factor=1.5)
         page.set_default_timeout(PATIENCE_MS)
         page.goto(address)
