@@ -44,7 +44,6 @@ def find_mentions(
         for name, own in _names_in(paper)
         if (match := find_phrase(name, query.text))
         and _points_at_paper(store, embedder, name, match[0], own=own, rank=papers.index(paper))
-        and (own or paper == papers[0] or match[0] == name or store.frequency(name) == 1)
         for span in [Span(*match.span())]
     ]
     chosen: list[Mention] = []
@@ -107,6 +106,8 @@ def _points_at_paper(
     as_name = is_coined(typed) or (typed[0].isupper() and typed == name)
     single = WORD.fullmatch(typed) is not None
     if not own:
+        if not (top or typed == name or count == 1):
+            return False
         unusual = single and is_coined(name) and not is_ordinary(embedder, typed)
         return count <= _FEW_PAPERS and (unusual or (as_name and (is_coined(typed) or not single)))
     if as_name:
